@@ -1,0 +1,3 @@
+//! The hlslc command, an HLSL to SPIR-V compiler.
+
+fn main() {}

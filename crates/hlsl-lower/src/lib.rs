@@ -1,0 +1,1 @@
+//! Lowers checked HLSL to the hlslc IR.

@@ -1,0 +1,1 @@
+//! Incremental name resolution and type checking for HLSL.

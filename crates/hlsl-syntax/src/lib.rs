@@ -1,0 +1,1 @@
+//! Lexer, preprocessor and error-tolerant parser for HLSL.

@@ -1,0 +1,1 @@
+//! Writes the hlslc IR as SPIR-V.

@@ -1,0 +1,3 @@
+//! Tests, benchmarks and generated files of hlslc.
+
+fn main() {}
