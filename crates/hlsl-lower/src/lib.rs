@@ -1,1 +1,5 @@
 //! Lowers checked HLSL to the hlslc IR.
+
+pub mod options;
+
+pub use options::Options;
