@@ -1,1 +1,20 @@
 //! Lexer, preprocessor and error-tolerant parser for HLSL.
+//!
+//! This crate never knows salsa or the disk: files come through an [`Includer`], and what a name means through an
+//! [`Oracle`].
+
+pub mod ast;
+mod kind;
+mod lexer;
+pub mod literal;
+mod parser;
+mod preprocess;
+mod unit;
+
+pub use crate::{
+    kind::{Hlsl, SyntaxKind},
+    lexer::LexedFile,
+    parser::{NameKind, Oracle, Parse, SyntaxError, parse_body, parse_declaration, parse_file},
+    preprocess::{IncludeRequest, Includer, PreprocessDiagnostic, PreprocessOptions, Preprocessed, preprocess},
+    unit::{Chunk, ChunkKey, Declaration, Item, Loc, PackMatrix, Position, SourceFile, Trace, Unit},
+};
