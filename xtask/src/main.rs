@@ -1,3 +1,56 @@
-//! Tests, benchmarks and generated files of hlslc.
+//! Tests, benchmarks and generated files of hlslc: `cargo xtask help`.
+//!
+//! The compiler is run as a process, as its users run it, so this crate links none of it.
 
-fn main() {}
+mod corpus;
+mod process;
+mod test;
+mod tools;
+mod vulkan;
+
+use std::path::Path;
+use std::process::ExitCode;
+
+use anyhow::{Result, bail};
+
+const USAGE: &str = "\
+cargo xtask test [FILTER]    Run the unit tests and test-corpus/, or those whose name contains FILTER.
+    --corpus                 Leave out the unit tests.
+    --compiler PATH          Test this binary instead of building one.
+    --update                 Rewrite the snapshots that differ.
+";
+
+fn main() -> ExitCode {
+    match run(pico_args::Arguments::from_env()) {
+        Ok(status) => status,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(mut args: pico_args::Arguments) -> Result<ExitCode> {
+    match args.subcommand()?.as_deref() {
+        Some("test") => test::run(args),
+        Some("help") | None => {
+            print!("{USAGE}");
+            Ok(ExitCode::SUCCESS)
+        }
+        Some(other) => bail!("no task is called `{other}`\n\n{USAGE}"),
+    }
+}
+
+/// The workspace's root folder.
+fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask lies inside the workspace")
+}
+
+/// The arguments that no flag consumed. An unknown flag among them is an error.
+fn free_arguments(args: pico_args::Arguments) -> Result<Vec<String>> {
+    let free: Vec<String> = args.finish().iter().map(|word| word.to_string_lossy().into_owned()).collect();
+    match free.iter().find(|word| word.starts_with('-')) {
+        Some(flag) => bail!("unknown flag `{flag}`\n\n{USAGE}"),
+        None => Ok(free),
+    }
+}

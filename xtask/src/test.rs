@@ -1,0 +1,68 @@
+//! `cargo xtask test`: the unit tests, then the corpus.
+
+use std::io::{BufRead, BufReader};
+use std::path::PathBuf;
+use std::process::{ExitCode, Stdio};
+
+use anyhow::Result;
+
+use crate::corpus::{self, Harness};
+use crate::process::{self, Profile};
+use crate::tools::Tools;
+use crate::vulkan::Device;
+
+/// How many tests ended each way.
+#[derive(Default)]
+pub struct Tally {
+    pub passed: usize,
+    pub failed: usize,
+}
+
+pub fn run(mut args: pico_args::Arguments) -> Result<ExitCode> {
+    let corpus_only = args.contains("--corpus");
+    let update = args.contains("--update");
+    let compiler: Option<PathBuf> = args.opt_value_from_str("--compiler")?;
+    let filter = crate::free_arguments(args)?.pop().unwrap_or_default();
+
+    let tools = Tools::find_or_install()?;
+    let device = Device::open(&tools)?;
+    let compiler = match compiler {
+        Some(path) => std::path::absolute(path)?,
+        None => process::build_compiler(Profile::Debug)?,
+    };
+    let mut tally = Tally::default();
+    if !corpus_only {
+        unit_tests(&tools, &filter, update, &mut tally)?;
+    }
+    corpus::run(&Harness { compiler, tools, device, update }, &filter, &mut tally)?;
+
+    println!("{} passed, {} failed", tally.passed, tally.failed);
+    Ok(if tally.failed == 0 && tally.passed > 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+/// Runs `cargo test` with the outside programs on its PATH and lavapipe as its Vulkan driver.
+fn unit_tests(tools: &Tools, filter: &str, update: bool, tally: &mut Tally) -> Result<()> {
+    let mut command = process::cargo();
+    command.args(["test", "--workspace", "--no-fail-fast", "--", "--format=terse", filter]);
+    command.env("PATH", tools.search_path()?).env("VK_DRIVER_FILES", tools.vulkan_driver()?);
+    command.envs(tools.vulkan_loader().map(|loader| ("HLSLC_VULKAN_LOADER", loader)));
+    command.envs(update.then_some(("UPDATE_EXPECT", "1")));
+    let mut child = command.stdout(Stdio::piped()).spawn()?;
+    for line in BufReader::new(child.stdout.take().expect("stdout is piped")).lines() {
+        let line = line?;
+        println!("{line}");
+        tally.passed += count_in_summary(&line, "passed;");
+        tally.failed += count_in_summary(&line, "failed;");
+    }
+    // A build error or an aborted test binary prints no summary.
+    if !child.wait()?.success() {
+        tally.failed = tally.failed.max(1);
+    }
+    Ok(())
+}
+
+/// The number before `word` in a line such as `test result: ok. 3 passed; 0 failed; ...`.
+fn count_in_summary(line: &str, word: &str) -> usize {
+    let words: Vec<&str> = line.strip_prefix("test result:").unwrap_or("").split(' ').collect();
+    words.windows(2).find(|pair| pair[1] == word).and_then(|pair| pair[0].parse().ok()).unwrap_or(0)
+}
