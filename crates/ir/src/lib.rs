@@ -1,1 +1,37 @@
 //! Structured SSA form for shaders, with a verifier, a text form and an optimiser.
+//!
+//! This crate never knows HLSL, nor SPIR-V's labels and words. Operations mirror SPIR-V's, with the same operands in
+//! the same order, but control flow is a tree of [`Region`]s; [`Op`] documents its rules.
+//!
+//! ```
+//! use hlslc_ir::{Builder, Module, Type, spirv::Op::IAdd};
+//!
+//! let mut b = Builder::new(Module::default());
+//! let function = b.add_function("twice", Type::I32);
+//! b.enter_function(function);
+//! let x = b.param(Type::I32);
+//! let sum = b.emit(IAdd, Type::I32, &[x, x]);
+//! b.ret(Some(sum));
+//! let module = b.finish();
+//! assert_eq!(module.users(x).collect::<Vec<_>>(), [sum, sum]);
+//! ```
+
+mod builder;
+mod code;
+mod constants;
+mod module;
+mod op;
+mod passes;
+mod switch;
+mod types;
+mod value;
+
+pub use builder::{Builder, Cursor};
+pub use code::Region;
+pub use module::{Decoration, EntryPoint, ExecutionMode, Func, Function, Module};
+pub use op::{Effect, Flags, GlslOp, Op};
+pub use passes::{Error, Level, Options, optimize};
+pub use spirv;
+pub use switch::SwitchBuilder;
+pub use types::{ImageType, Member, StructType, Type, TypeKind};
+pub use value::{Location, Value, ValueMap};
