@@ -1,0 +1,106 @@
+//! What a caller chooses, and what it supplies for debug information.
+
+/// How a module is written.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Options {
+    /// The environment that will consume the module.
+    pub target: Target,
+    /// The only extensions that the module may use, where `KHR` stands for all of Khronos's. `None` allows any.
+    pub extensions: Option<Vec<String>>,
+    /// Use the Vulkan memory model instead of GLSL450's.
+    pub vulkan_memory_model: bool,
+    /// The debug information to include.
+    pub debug: DebugOptions,
+    /// Leave out `OpName` and `OpMemberName`.
+    pub strip_names: bool,
+    /// The compiler's arguments, recorded under [`DebugOptions::tool`] and [`DebugOptions::non_semantic`].
+    pub command_line: String,
+}
+
+/// Kinds of debug information.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct DebugOptions {
+    /// The names of the source files.
+    pub files: bool,
+    /// Their text.
+    pub source: bool,
+    /// The line and column of each instruction.
+    pub lines: bool,
+    /// The compiler's version and arguments.
+    pub tool: bool,
+    /// Functions, types and variables, as `NonSemantic.Shader.DebugInfo.100`.
+    pub non_semantic: bool,
+}
+
+/// A Vulkan version and a SPIR-V version, each as major and minor.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Target {
+    /// The oldest Vulkan that must take the module.
+    pub vulkan: (u8, u8),
+    /// The version in the module's header.
+    pub spirv: (u8, u8),
+}
+
+impl Default for Target {
+    fn default() -> Target {
+        Target::vulkan(0)
+    }
+}
+
+impl Target {
+    /// Vulkan 1.`minor` with the newest SPIR-V that it requires of a driver.
+    pub fn vulkan(minor: u8) -> Target {
+        Target { vulkan: (1, minor), spirv: (1, [0, 3, 5].get(usize::from(minor)).copied().unwrap_or(6)) }
+    }
+
+    /// Reads a name such as `vulkan1.2` or `vulkan1.1spirv1.4`.
+    pub fn parse(name: &str) -> Option<Target> {
+        Some(match name {
+            "vulkan1.0" => Target::vulkan(0),
+            "vulkan1.1" => Target::vulkan(1),
+            "vulkan1.1spirv1.4" => Target { vulkan: (1, 1), spirv: (1, 4) },
+            "vulkan1.2" | "universal1.5" => Target::vulkan(2),
+            "vulkan1.3" => Target::vulkan(3),
+            "vulkan1.4" => Target::vulkan(4),
+            _ => return None,
+        })
+    }
+}
+
+/// A place in a source file. Lines and columns count from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Position {
+    /// The file's number; the main file is 0.
+    pub file: u32,
+    /// The line.
+    pub line: u32,
+    /// The column.
+    pub column: u32,
+}
+
+/// Gives meaning to the IR's opaque locations. It is consulted only for debug information.
+pub trait Sources {
+    /// Where the location `loc` is, if anywhere.
+    fn position(&self, loc: u32) -> Option<Position>;
+    /// The path of a file, as the user knows it.
+    fn name(&self, file: u32) -> &str;
+    /// The contents of a file.
+    fn text(&self, file: u32) -> &str;
+}
+
+/// The [`Sources`] of a module that has none.
+pub struct NoSources;
+
+impl Sources for NoSources {
+    fn position(&self, _: u32) -> Option<Position> {
+        None
+    }
+
+    fn name(&self, _: u32) -> &str {
+        ""
+    }
+
+    fn text(&self, _: u32) -> &str {
+        ""
+    }
+}
