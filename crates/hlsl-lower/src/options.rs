@@ -19,6 +19,8 @@ pub struct Options {
     pub extensions: Vec<String>,
     /// The layout of buffers.
     pub layout: BufferLayout,
+    /// `-Zpr`: matrices in buffers lie row by row unless the source says otherwise.
+    pub row_major: bool,
     /// The descriptor sets and bindings of resources.
     pub bindings: BindingOptions,
     /// The stage inputs and outputs.
@@ -39,6 +41,8 @@ pub struct Options {
     pub finite_math_only: bool,
     /// `-denorm`: what happens to 32-bit denormals.
     pub denormals: Denormals,
+    /// Whether to describe the interface as plain data, for reflection and listings.
+    pub describe_interface: bool,
 }
 
 impl Options {
@@ -172,6 +176,8 @@ pub struct StageIoOptions {
     pub nonzero_base_vertex: bool,
     /// `-fvk-support-nonzero-base-instance`: `SV_InstanceID` does not count the base instance.
     pub nonzero_base_instance: bool,
+    /// `--hlsl-dx9-compatible`: `POSITION`, `PSIZE`, `VPOS`, `COLOR` and `DEPTH` are system values.
+    pub dx9_semantics: bool,
     /// `-fspv-preserve-interface`: unused inputs and outputs stay in the module.
     pub preserve: bool,
 }
