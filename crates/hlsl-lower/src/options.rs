@@ -41,6 +41,8 @@ pub struct Options {
     pub finite_math_only: bool,
     /// `-denorm`: what happens to 32-bit denormals.
     pub denormals: Denormals,
+    /// `-Od` and debug information: every local and parameter keeps a variable with its name.
+    pub keep_variables: bool,
     /// Whether to describe the interface as plain data, for reflection and listings.
     pub describe_interface: bool,
 }

@@ -1,0 +1,249 @@
+//! Taking structs, arrays and matrices apart and putting them together: constructors, initialiser lists, flat casts.
+
+use hlsl_sema::{hir, types::Type};
+use hlslc_ir::Value;
+use smallvec::SmallVec;
+use spirv::Op as S;
+
+use crate::{
+    context::{Context, Lowered, Typed},
+    types::{Bits, element_type, ir_shape},
+};
+
+/// Values still to be used by a constructor, last first. Each is split only when it does not fit whole.
+type Supply = SmallVec<[Typed; 8]>;
+
+impl Context<'_> {
+    /// The fields of a struct, the elements of an array or a patch, the rows of a matrix or the lanes of a vector.
+    pub fn parts(&mut self, whole: &Typed) -> Lowered<SmallVec<[Typed; 4]>> {
+        if let Type::Struct(def) = &whole.ty {
+            return (0..def.fields.len() as u32)
+                .map(|index| self.field(whole.clone().into(), index).and_then(|field| self.load(&field)))
+                .collect();
+        }
+        let ty = part_type(&whole.ty);
+        Ok(match self.b.part_count(self.b.ty(whole.value)) {
+            Some(count) => (0..count).map(|index| Typed::new(self.b.extract(whole.value, index), &ty)).collect(),
+            None => SmallVec::from_elem(Typed { value: whole.value, ty }, 1),
+        })
+    }
+
+    /// The inverse of [`Context::parts`].
+    pub fn compose(&mut self, ty: &Type, parts: &[Value]) -> Lowered<Value> {
+        let lowered = self.ir_type(ty)?;
+        let def = match ty {
+            Type::Struct(def) if has_bit_fields(ty) => def,
+            _ => return Ok(self.b.construct(lowered, parts)),
+        };
+        let mut members = SmallVec::<[Value; 8]>::new();
+        for (slot, &part) in self.slots(def).iter().zip(parts) {
+            let Some(bits) = slot.bits else {
+                members.push(part);
+                continue;
+            };
+            let unit = if slot.starts_member() { None } else { members.pop() };
+            let unit = unit.unwrap_or_else(|| self.zero_like(part));
+            members.push(self.insert_bits(unit, bits, part));
+        }
+        Ok(self.b.construct(lowered, &members))
+    }
+
+    /// Builds a `ty` from what `whole` gives for it or, if that is nothing, for each of its parts in turn.
+    fn build(
+        &mut self,
+        ty: &Type,
+        whole: &mut impl FnMut(&mut Self, &Type) -> Lowered<Option<Value>>,
+    ) -> Lowered<Value> {
+        if let Some(value) = whole(self, ty)? {
+            return Ok(value);
+        }
+        let parts: Lowered<SmallVec<[Value; 8]>> = match ty {
+            Type::Struct(def) => def.fields.iter().map(|field| self.build(&field.var.ty, whole)).collect(),
+            _ => {
+                let (lowered, part) = (self.ir_type(ty)?, part_type(ty));
+                (0..self.b.part_count(lowered).unwrap_or(1)).map(|_| self.build(&part, whole)).collect()
+            }
+        };
+        self.compose(ty, &parts?)
+    }
+
+    /// The constant with these scalars, in flattened order.
+    pub fn constant(&mut self, ty: &Type, scalars: &[hir::Value]) -> Lowered<Value> {
+        let mut scalars = scalars.iter();
+        self.build(ty, &mut |cx, ty| {
+            if ty.as_object().is_some() {
+                scalars.next();
+                return cx.undefined(ty).map(Some);
+            }
+            let scalar = is_scalar(ty).then(|| scalars.next().copied().unwrap_or(hir::Value::Int(0)));
+            Ok(scalar.map(|scalar| cx.literal(ty, scalar)))
+        })
+    }
+
+    /// A value of a numeric type with `scalar` in every component.
+    pub fn literal(&mut self, ty: &Type, scalar: hir::Value) -> Value {
+        let lowered = self.numeric_type(ty);
+        let is_float = ty.scalar().is_some_and(|scalar| scalar.is_float());
+        match scalar {
+            hir::Value::Float(number) if is_float => self.b.const_float(lowered, number),
+            hir::Value::Float(number) => self.b.constant(lowered, number as i64 as u64),
+            hir::Value::Int(number) if is_float => self.b.const_float(lowered, number as f64),
+            hir::Value::Int(number) => self.b.constant(lowered, number.cast_unsigned()),
+            hir::Value::Bool(truth) => self.literal(ty, hir::Value::Int(truth.into())),
+        }
+    }
+
+    /// Zero, or an undefined value where a type has none.
+    pub fn zero(&mut self, ty: &Type) -> Lowered<Value> {
+        let lowered = self.ir_type(ty)?;
+        if !ty.contains_object() {
+            return Ok(self.b.zero(lowered));
+        }
+        let zero = Typed::new(self.b.const_u32(0), &Type::UINT);
+        self.fill(ty, &zero)
+    }
+
+    pub fn undefined(&mut self, ty: &Type) -> Lowered<Value> {
+        let lowered = self.ir_type(ty)?;
+        Ok(self.b.undef(lowered))
+    }
+
+    /// A struct or an array with `scalar` converted into each of its numbers.
+    pub fn fill(&mut self, ty: &Type, scalar: &Typed) -> Lowered<Value> {
+        let is_zero = self.b.as_constant(scalar.value) == Some(0);
+        self.build(ty, &mut |cx, ty| match ty {
+            _ if is_zero && !ty.contains_object() => cx.zero(ty).map(Some),
+            Type::Struct(_) | Type::Array(_) => Ok(None),
+            Type::Object(object) if object.kind != hlsl_sema::types::ObjectKind::BufferPointer => {
+                cx.undefined(ty).map(Some)
+            }
+            _ => Ok(Some(cx.convert(scalar.clone(), ty)?.value)),
+        })
+    }
+
+    /// A `ty` made of the scalars and objects in `values`, each converted in turn. Any that are left over are dropped.
+    pub fn assemble(&mut self, ty: &Type, values: impl IntoIterator<Item = Typed>) -> Lowered<Typed> {
+        let mut supply: Supply = values.into_iter().collect();
+        supply.reverse();
+        let value = self.build(ty, &mut |cx, ty| {
+            if ty.flat_len() == 0 {
+                return cx.zero(ty).map(Some);
+            }
+            // An operand that is larger than what is wanted may have just that at its front.
+            while let Some(next) = supply.pop_if(|next| is_aggregate(&next.ty) && overfills(&next.ty, ty)) {
+                supply.extend(cx.parts(&next)?.into_iter().rev());
+            }
+            match supply.pop_if(|next| next.ty == *ty) {
+                Some(next) => Ok(Some(next.value)),
+                None if is_aggregate(ty) => Ok(None),
+                None => cx.take_leaf(ty, &mut supply).map(Some),
+            }
+        })?;
+        Ok(Typed::new(value, ty))
+    }
+
+    /// Makes a scalar, a vector or an object out of the next things in `supply`.
+    fn take_leaf(&mut self, ty: &Type, supply: &mut Supply) -> Lowered<Value> {
+        let mut missing = ty.flat_len();
+        let mut pieces = SmallVec::<[Value; 4]>::new();
+        while missing > 0 {
+            let next = supply.pop().ok_or_else(|| self.error(format!("too few values to make a '{ty}'")))?;
+            if is_aggregate(&next.ty) || next.ty.flat_len() > missing {
+                supply.extend(self.parts(&next)?.into_iter().rev());
+                continue;
+            }
+            missing -= next.ty.flat_len();
+            let Some(scalar) = ty.scalar() else { return Ok(self.convert(next, ty)?.value) };
+            let piece = next.ty.with_scalar(scalar);
+            pieces.push(self.convert(next, &piece)?.value);
+        }
+        let lowered = self.numeric_type(ty);
+        Ok(self.b.construct(lowered, &pieces))
+    }
+
+    /// The scalars and objects of a value, in order.
+    pub fn flatten(&mut self, value: Typed) -> Lowered<Vec<Typed>> {
+        let (mut leaves, mut supply) = (Vec::new(), vec![value]);
+        while let Some(next) = supply.pop() {
+            if is_aggregate(&next.ty) || matches!(next.ty, Type::Vector(..) | Type::Matrix(..)) {
+                supply.extend(self.parts(&next)?.into_iter().rev());
+            } else {
+                leaves.push(next);
+            }
+        }
+        Ok(leaves)
+    }
+
+    fn zero_like(&mut self, value: Value) -> Value {
+        let ty = self.b.ty(value);
+        self.b.zero(ty)
+    }
+
+    /// Reads a bit-field of type `ty`. Vulkan has bit-field instructions for 32-bit integers only.
+    pub fn extract_bits(&mut self, unit: Value, bits: Bits, ty: &Type) -> Value {
+        let (lowered, is_signed) = (self.b.ty(unit), ty.scalar().is_some_and(|scalar| scalar.is_signed()));
+        let unit_width = self.b.bit_width(lowered);
+        match unit_width {
+            1 => unit,
+            32 => {
+                let operands = [unit, self.b.const_u32(bits.offset), self.b.const_u32(bits.width)];
+                self.b.emit(if is_signed { S::BitFieldSExtract } else { S::BitFieldUExtract }, lowered, &operands)
+            }
+            _ => {
+                let above = self.b.const_u32(unit_width - bits.offset - bits.width);
+                let at_top = self.b.emit(S::ShiftLeftLogical, lowered, &[unit, above]);
+                let below = self.b.const_u32(unit_width - bits.width);
+                let shift = if is_signed { S::ShiftRightArithmetic } else { S::ShiftRightLogical };
+                self.b.emit(shift, lowered, &[at_top, below])
+            }
+        }
+    }
+
+    /// `unit` with a bit-field set to the low bits of `value`.
+    pub fn insert_bits(&mut self, unit: Value, bits: Bits, value: Value) -> Value {
+        let ty = self.b.ty(unit);
+        let mask = u64::MAX.checked_shr(64 - bits.width).unwrap_or(0) << bits.offset;
+        let offset = self.b.const_u32(bits.offset);
+        match (self.b.as_constant(unit), self.b.as_constant(value), self.b.bit_width(ty)) {
+            (.., 1) => value,
+            (Some(unit), Some(value), _) => self.b.constant(ty, unit & !mask | (value << bits.offset) & mask),
+            (.., 32) => {
+                let width = self.b.const_u32(bits.width);
+                self.b.emit(S::BitFieldInsert, ty, &[unit, value, offset, width])
+            }
+            _ => {
+                let (inside, outside) = (self.b.constant(ty, mask), self.b.constant(ty, !mask));
+                let shifted = self.b.emit(S::ShiftLeftLogical, ty, &[value, offset]);
+                let new = self.b.emit(S::BitwiseAnd, ty, &[shifted, inside]);
+                let kept = self.b.emit(S::BitwiseAnd, ty, &[unit, outside]);
+                self.b.emit(S::BitwiseOr, ty, &[kept, new])
+            }
+        }
+    }
+}
+
+fn has_bit_fields(ty: &Type) -> bool {
+    ty.as_struct().is_some_and(|def| def.fields.iter().any(|field| field.bit_width.is_some()))
+}
+
+fn is_scalar(ty: &Type) -> bool {
+    ty.scalar().is_some() && ir_shape(ty) == (1, 1)
+}
+
+/// Whether the IR type is a struct, an array or a matrix.
+fn is_aggregate(ty: &Type) -> bool {
+    matches!(ty, Type::Struct(_) | Type::Array(_)) || ir_shape(ty).0 > 1
+}
+
+/// Whether an operand has to be split before it can go into a `wanted`.
+fn overfills(operand: &Type, wanted: &Type) -> bool {
+    operand.flat_len() > wanted.flat_len() || operand.flat_len() == 0
+}
+
+/// The type of the parts that the IR has for anything but a struct.
+fn part_type(ty: &Type) -> Type {
+    match ty.scalar() {
+        Some(scalar) if ir_shape(ty).0 == 1 => Type::Scalar(scalar),
+        _ => element_type(ty),
+    }
+}

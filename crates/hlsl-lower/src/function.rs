@@ -1,0 +1,280 @@
+//! Functions, their parameters and their local variables.
+//!
+//! A variable that is never written after its initialiser is just its value, so that later passes have less to undo.
+
+use std::{rc::Rc, sync::Arc};
+
+use hlsl_sema::{
+    attribute::AttributeKind,
+    decl::{Modifiers, ParamMode},
+    hir::{Body, Definition, ExprId, Local, LocalId},
+    types::{ObjectKind, Type},
+};
+use hlslc_ir::{self as ir, Flags, Func, Value};
+use smol_str::{SmolStr, format_smolstr};
+use spirv::StorageClass;
+
+use crate::{
+    context::{Context, Lowered, Typed},
+    limits::MAX_NESTING,
+    place::{Place, Repr},
+    stmt::Jumps,
+    types::{precise_flag, precision_flags},
+    usage::{Usage, Uses},
+};
+
+/// The state of one body while it is lowered.
+#[derive(Default)]
+pub(crate) struct Frame<'a> {
+    pub body: Option<&'a Body>,
+    /// Where each parameter and local is, once it is declared.
+    pub locals: Vec<Option<Place>>,
+    pub this: Option<Place>,
+    pub jumps: Jumps,
+    usage: Option<Rc<Usage>>,
+    /// The block that `return` leaves, if the body is lowered in place of a call.
+    return_block: Option<Value>,
+    return_flags: Flags,
+}
+
+impl<'a> Frame<'a> {
+    pub fn new(body: &'a Body) -> Frame<'a> {
+        Frame { body: Some(body), locals: vec![None; body.locals.len()], ..Frame::default() }
+    }
+}
+
+/// What a call gives a body for a parameter.
+pub(crate) enum Binding {
+    /// The parameter starts with this value.
+    Copy(Typed),
+    /// The parameter is this place.
+    Alias(Place),
+}
+
+impl<'a> Context<'a> {
+    /// Runs `lower` one level deeper, for the node at `offset` in the current body.
+    pub fn nested<T>(&mut self, offset: u32, lower: impl FnOnce(&mut Self) -> Lowered<T>) -> Lowered<T> {
+        let outer = self.locate(self.body().loc(offset));
+        if self.depth >= MAX_NESTING {
+            return Err(self.error(format!("code is nested more than {MAX_NESTING} levels deep")));
+        }
+        self.depth += 1;
+        let result = lower(self);
+        self.depth -= 1;
+        self.b.location = outer;
+        result
+    }
+
+    pub fn with_frame<T>(&mut self, frame: Frame<'a>, lower: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.frame, frame);
+        let result = lower(self);
+        self.frame = outer;
+        result
+    }
+
+    /// Adds a function without parameters or result, whose code `fill` emits. Lowering then goes on where it was.
+    pub fn build_function(
+        &mut self,
+        name: impl Into<SmolStr>,
+        fill: impl FnOnce(&mut Self) -> Lowered<()>,
+    ) -> Lowered<Func> {
+        let function = self.b.add_function(name, ir::Type::VOID);
+        self.b.function_mut(function).location = self.b.location;
+        let cursor = self.b.enter_function(function);
+        let result = self.with_frame(Frame::default(), fill);
+        self.b.ret(None);
+        self.b.restore(cursor);
+        result.map(|()| function)
+    }
+
+    /// The IR function for a definition. Its body is lowered by [`Context::lower_pending`].
+    pub fn function(&mut self, definition: &'a Arc<Definition>) -> Lowered<Func> {
+        let declared = &definition.function;
+        if let Some(&known) = self.functions.get(&declared.id) {
+            return Ok(known);
+        }
+        let return_type = self.ir_type(&declared.result.ty)?;
+        let function = self.b.add_function(format_smolstr!("{}{}", declared.prefix, declared.name()), return_type);
+        let location = self.location(declared.result.loc);
+        let data = self.b.function_mut(function);
+        data.location = location;
+        data.no_inline = declared.result.attributes.has(AttributeKind::NoInline);
+        self.functions.insert(declared.id, function);
+        self.pending.push_back((function, definition));
+        Ok(function)
+    }
+
+    /// Lowers every function that has been called, and the initialisers of the statics that they use.
+    pub fn lower_pending(&mut self) {
+        loop {
+            while let Some((function, definition)) = self.pending.pop_front() {
+                let cursor = self.b.enter_function(function);
+                self.b.location = self.b.function(function).location;
+                // An error is already among the diagnostics, and other functions may have more.
+                let _ = self.define(definition);
+                self.b.restore(cursor);
+            }
+            if !self.lower_next_initialiser() {
+                break;
+            }
+        }
+    }
+
+    /// Whether the IR function of a method takes `this` as a value rather than as a pointer to a local variable.
+    pub fn takes_this_by_value(&self, usage: &Usage) -> bool {
+        usage.this.is_empty() && !self.options.keep_variables
+    }
+
+    fn define(&mut self, definition: &'a Definition) -> Lowered<()> {
+        let (function, usage) = (&definition.function, self.usage(definition));
+        let mut this = None;
+        if let Some(receiver) = &function.receiver {
+            let ty = Type::Struct(self.program.complete(receiver).clone());
+            this = Some(match self.parameter(&ty, !self.takes_this_by_value(&usage), "this")? {
+                Binding::Copy(value) => value.into(),
+                Binding::Alias(place) => place,
+            });
+        }
+        let mut bindings = Vec::with_capacity(function.params.len());
+        for param in &function.params {
+            bindings.push(self.parameter(&param.var.ty, param.mode() != ParamMode::In, &param.var.name)?);
+        }
+        self.run_body(definition, this, bindings, None)
+    }
+
+    fn parameter(&mut self, ty: &Type, is_pointer: bool, name: &str) -> Lowered<Binding> {
+        let pointee = self.ir_type(ty)?;
+        let lowered = if is_pointer { self.b.pointer_type(StorageClass::Function, pointee) } else { pointee };
+        let param = self.b.param(lowered);
+        self.b.add_flags(param, precision_flags(ty));
+        if self.options.keep_variables {
+            self.b.set_name(param, name);
+        }
+        Ok(if is_pointer {
+            Binding::Alias(Place::memory(&self.b, param, ty))
+        } else {
+            Binding::Copy(Typed::new(param, ty))
+        })
+    }
+
+    /// Lowers a body at the cursor. It returns by leaving `return_block` if there is one.
+    pub fn run_body(
+        &mut self,
+        definition: &'a Definition,
+        this: Option<Place>,
+        bindings: Vec<Binding>,
+        return_block: Option<Value>,
+    ) -> Lowered<()> {
+        let result = &definition.function.result;
+        self.require_declared(&result.attributes);
+        let (usage, return_flags) = (Some(self.usage(definition)), precise_flag(result.modifiers));
+        let frame = Frame { this, usage, return_block, return_flags, ..Frame::new(&definition.body) };
+        self.with_frame(frame, |cx| {
+            for ((local, _), binding) in definition.body.locals.iter().zip(bindings) {
+                cx.bind(local, Some(binding))?;
+            }
+            cx.statement(definition.root)?;
+            if cx.b.is_reachable() {
+                let value = (result.ty != Type::Void).then(|| cx.zero(&result.ty)).transpose()?;
+                cx.leave(value);
+            }
+            Ok(())
+        })
+    }
+
+    /// Returns from the current body.
+    pub fn leave(&mut self, value: Option<Value>) {
+        self.with_flags(self.frame.return_flags, |cx| match cx.frame.return_block {
+            Some(block) => cx.b.exit(block, value.as_slice()),
+            None => cx.b.ret(value),
+        });
+    }
+
+    pub fn local(&mut self, id: LocalId) -> Lowered<Place> {
+        match &self.frame.locals[id.into_raw().into_u32() as usize] {
+            Some(place) => Ok(place.clone()),
+            // A switch jumped over its declaration.
+            None => self.bind(id, None).and_then(|()| self.local(id)),
+        }
+    }
+
+    pub fn declare(&mut self, id: LocalId, init: Option<ExprId>) -> Lowered<()> {
+        let local = &self.body()[id];
+        let is_query = local.ty.innermost().object_kind() == Some(ObjectKind::RayQuery);
+        let Some(init) = init.filter(|_| !is_query) else { return self.bind(id, None) };
+        let binding = if self.may_alias(local, self.uses(id)) {
+            let source = self.place(init)?;
+            if self.is_immutable(&source) { Binding::Alias(source) } else { Binding::Copy(self.load(&source)?) }
+        } else {
+            Binding::Copy(self.value(init)?)
+        };
+        self.bind(id, Some(binding))
+    }
+
+    fn uses(&self, id: LocalId) -> Uses {
+        self.frame.usage.as_ref().map_or(Uses::all(), |usage| usage.of(id))
+    }
+
+    /// Whether a variable had better stand for what it is initialised from, if that never changes, than be a copy.
+    pub fn may_alias(&self, local: &Local, uses: Uses) -> bool {
+        let is_resource_array = local.ty.as_array().is_some() && local.ty.contains_resource();
+        !uses.contains(Uses::WRITTEN) && (is_resource_array || uses == Uses::INDEXED && !self.options.keep_variables)
+    }
+
+    pub fn is_immutable(&self, place: &Place) -> bool {
+        match &place.repr {
+            Repr::Memory(memory) => memory.is_read_only(&self.b) || self.is_descriptor(place),
+            Repr::Split(parts) => parts.iter().all(|part| self.is_immutable(part)),
+            _ => false,
+        }
+    }
+
+    fn bind(&mut self, id: LocalId, binding: Option<Binding>) -> Lowered<()> {
+        let local = &self.body()[id];
+        self.require_declared(&local.attributes);
+        let place = match binding {
+            Some(Binding::Alias(mut place)) => {
+                if let Repr::Memory(memory) = &mut place.repr {
+                    memory.flags |= precise_flag(local.modifiers);
+                }
+                place
+            }
+            Some(Binding::Copy(value)) if !self.needs_variable(local, self.uses(id), value.value) => value.into(),
+            Some(Binding::Copy(value)) => self.local_variable(local, Some(value))?,
+            None => self.local_variable(local, None)?,
+        };
+        self.frame.locals[id.into_raw().into_u32() as usize] = Some(place);
+        Ok(())
+    }
+
+    fn needs_variable(&self, local: &Local, uses: Uses, value: Value) -> bool {
+        let is_constant = self.b.is_constant(value);
+        // A value does not outlive its case of a switch, but the name does.
+        let may_escape = local.is_written && self.frame.jumps.in_switch;
+        uses.contains(Uses::WRITTEN)
+            || local.modifiers.contains(Modifiers::PRECISE)
+            || !local.attributes.is_empty()
+            || (self.options.keep_variables && !local.ty.contains_object())
+            || (!is_constant && (may_escape || uses.contains(Uses::INDEXED)))
+    }
+
+    fn local_variable(&mut self, local: &'a Local, init: Option<Typed>) -> Lowered<Place> {
+        let pointee = match &init {
+            Some(init) => self.b.ty(init.value),
+            None => self.ir_type(&local.ty)?,
+        };
+        let pointer = match self.requested_storage_class(&local.attributes)? {
+            Some(class) => self.b.add_global(class, pointee, None),
+            None => self.b.variable(pointee),
+        };
+        self.b.add_flags(pointer, precision_flags(&local.ty) | precise_flag(local.modifiers));
+        if self.options.keep_variables {
+            self.b.set_name(pointer, local.name.clone());
+        }
+        self.decorate_as_declared(pointer, &local.attributes)?;
+        if let Some(init) = init {
+            self.b.store(pointer, init.value);
+        }
+        Ok(Place::memory(&self.b, pointer, &local.ty))
+    }
+}

@@ -1,0 +1,214 @@
+//! The plain IR type of each HLSL type: the one that values and local variables have.
+//!
+//! | HLSL | IR |
+//! | --- | --- |
+//! | `T1`, `T1x1` | scalar |
+//! | `T1xN`, `TNx1` | vector |
+//! | `floatRxC` | matrix of `R` vectors, one for each row |
+//! | `intRxC`, `boolRxC` | array of `R` vectors |
+//! | struct | struct, with neighbouring bit-fields in one member |
+//! | buffer | pointer to its block; with a counter, a pair of pointers |
+
+use std::{rc::Rc, sync::Arc};
+
+use hlsl_sema::{
+    decl::{Field, Modifiers, StructDef, Variable},
+    types::{Access, ObjectKind, ObjectType, Scalar, Type},
+};
+use hlslc_ir::{self as ir, Flags, Member, StructType, TypeKind};
+
+use crate::{
+    context::{Context, Lowered},
+    interface,
+};
+
+/// Where a field of a struct lies among the members of its IR type.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Slot {
+    pub member: u32,
+    /// Set for a bit-field.
+    pub bits: Option<Bits>,
+}
+
+/// The bits of an integer that a bit-field occupies.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Bits {
+    pub offset: u32,
+    pub width: u32,
+}
+
+impl Slot {
+    /// Whether no earlier field lies in the same member.
+    pub fn starts_member(self) -> bool {
+        self.bits.is_none_or(|bits| bits.offset == 0)
+    }
+}
+
+impl Context<'_> {
+    pub fn scalar_type(&mut self, scalar: Scalar) -> ir::Type {
+        let scalar = scalar.concrete();
+        match (scalar.bits(), scalar.is_float()) {
+            _ if scalar == Scalar::Bool => ir::Type::BOOL,
+            (32, true) => ir::Type::F32,
+            (32, false) if scalar.is_signed() => ir::Type::I32,
+            (32, false) => ir::Type::U32,
+            (bits, true) => self.b.float_type(bits as u8),
+            (bits, false) => self.b.int_type(bits as u8, scalar.is_signed()),
+        }
+    }
+
+    /// The IR type of a scalar, vector, matrix or enum.
+    pub fn numeric_type(&mut self, ty: &Type) -> ir::Type {
+        let scalar = ty.scalar().expect("a numeric type");
+        let element = self.scalar_type(scalar);
+        let (rows, lanes) = ir_shape(ty);
+        let row = self.b.vector_type(element, lanes);
+        match rows {
+            1 => row,
+            _ if scalar.is_float() => self.b.matrix_type(row, rows),
+            _ => self.b.array_type(row, rows),
+        }
+    }
+
+    pub fn ir_type(&mut self, ty: &Type) -> Lowered<ir::Type> {
+        match ty {
+            Type::Scalar(_) | Type::Vector(..) | Type::Matrix(..) | Type::Enum(_) => Ok(self.numeric_type(ty)),
+            Type::Void | Type::Error | Type::String => Ok(ir::Type::VOID),
+            Type::Array(array) => {
+                let element = self.ir_type(&array.element)?;
+                Ok(match array.length {
+                    Some(length) => self.b.array_type(element, length),
+                    None => self.b.intern_type(TypeKind::RuntimeArray { element, stride: None }),
+                })
+            }
+            Type::Struct(def) => self.plain_struct_type(def),
+            Type::Object(object) => {
+                if let Some(&known) = self.object_types.get(ty) {
+                    return Ok(known);
+                }
+                let lowered = self.plain_object_type(ty, object)?;
+                self.object_types.insert(ty.clone(), lowered);
+                Ok(lowered)
+            }
+        }
+    }
+
+    fn plain_struct_type(&mut self, def: &Arc<StructDef>) -> Lowered<ir::Type> {
+        if let Some(&known) = self.struct_types.get(&def.id) {
+            return Ok(known);
+        }
+        let def = self.program.complete(def);
+        let mut members = Vec::with_capacity(def.fields.len());
+        for field in self.member_fields(def) {
+            let mut member = Member::new(field.var.name.clone(), self.ir_type(&field.var.ty)?);
+            if is_relaxed(&field.var.ty) {
+                member.decorations.push(spirv::Decoration::RelaxedPrecision.into());
+            }
+            members.push(member);
+        }
+        self.require_declared(&def.attributes);
+        let lowered = self.b.struct_type(StructType { name: def.name.clone(), members, decorations: Vec::new() });
+        self.struct_types.insert(def.id, lowered);
+        Ok(lowered)
+    }
+
+    fn plain_object_type(&mut self, ty: &Type, object: &ObjectType) -> Lowered<ir::Type> {
+        use ObjectKind::*;
+        match object.kind {
+            RayQuery => Ok(self.b.intern_type(TypeKind::RayQuery)),
+            InputPatch | OutputPatch => {
+                let element = self.ir_type(&object.element)?;
+                Ok(self.b.array_type(element, object.int_arg(0).unwrap_or(1) as u32))
+            }
+            // A stream has no state of its own.
+            Stream(_) => Ok(self.b.tuple_type(&[])),
+            ExtResultId => self.ir_type(&object.element),
+            BufferPointer => self.buffer_pointer_type(ty, object),
+            SpirvType | SpirvOpaqueType | ExtType => self.inline_type(object),
+            kind if has_counter(kind) => {
+                let pointers = [interface::object_type(self, ty)?, interface::counter_type(self)];
+                Ok(self.b.tuple_type(&pointers))
+            }
+            kind if kind.is_resource() => interface::object_type(self, ty),
+            _ => Err(self.error(format!("a value of type '{ty}' cannot be stored or passed"))),
+        }
+    }
+
+    /// The slot of each field.
+    pub fn slots(&mut self, def: &StructDef) -> Rc<[Slot]> {
+        self.struct_slots.entry(def.id).or_insert_with(|| assign_slots(&def.fields)).clone()
+    }
+
+    /// The field that gives each IR member its name and type: all but the later bit-fields of a member.
+    pub fn member_fields<'d>(&mut self, def: &'d StructDef) -> impl Iterator<Item = &'d Field> + use<'d> {
+        let slots = self.slots(def);
+        def.fields.iter().enumerate().filter(move |(index, _)| slots[*index].starts_member()).map(|(_, field)| field)
+    }
+}
+
+/// Bit-fields share a member while they have one type and fit.
+fn assign_slots(fields: &[Field]) -> Rc<[Slot]> {
+    let mut members = 0;
+    let mut open: Option<(Scalar, u32)> = None;
+    let assign = |field: &Field| {
+        let declared = field.bit_width.zip(field.var.ty.scalar());
+        let bits = declared.map(|(width, scalar)| {
+            let shared = open.filter(|&(unit, used)| unit == scalar && width > 0 && used + width <= scalar.bits());
+            Bits { offset: shared.map_or(0, |(_, used)| used), width }
+        });
+        open = bits.zip(declared).map(|(bits, (_, scalar))| (scalar, bits.offset + bits.width));
+        members += u32::from(bits.is_none_or(|bits| bits.offset == 0));
+        Slot { member: members - 1, bits }
+    };
+    fields.iter().map(assign).collect()
+}
+
+/// How many vectors a numeric type is made of in the IR, and how many lanes each has.
+pub(crate) fn ir_shape(ty: &Type) -> (u32, u32) {
+    match *ty {
+        Type::Vector(_, lanes) | Type::Matrix(_, 1, lanes) | Type::Matrix(_, lanes, 1) => (1, lanes.into()),
+        Type::Matrix(_, rows, columns) => (rows.into(), columns.into()),
+        _ => (1, 1),
+    }
+}
+
+/// The type of `ty[i]`.
+pub(crate) fn element_type(ty: &Type) -> Type {
+    match ty {
+        Type::Vector(scalar, _) => Type::Scalar(*scalar),
+        Type::Matrix(scalar, _, columns) => Type::Vector(*scalar, *columns),
+        Type::Array(array) => array.element.clone(),
+        Type::Object(object) => object.element.clone(),
+        _ => ty.clone(),
+    }
+}
+
+/// Whether the object is a block of memory, and so stands for a pointer.
+pub(crate) fn is_buffer(kind: ObjectKind) -> bool {
+    use ObjectKind::*;
+    has_counter(kind) || matches!(kind, StructuredBuffer(_) | ByteAddressBuffer(_) | ConstantBuffer | TextureBuffer)
+}
+
+pub(crate) fn has_counter(kind: ObjectKind) -> bool {
+    use ObjectKind::*;
+    matches!(kind, AppendBuffer | ConsumeBuffer | StructuredBuffer(Access::ReadWrite | Access::RasterizerOrdered))
+}
+
+pub(crate) fn is_relaxed(ty: &Type) -> bool {
+    ty.innermost().scalar().is_some_and(Scalar::is_min_precision)
+}
+
+/// The flags of an operation that gives a `ty`.
+pub(crate) fn precision_flags(ty: &Type) -> Flags {
+    if is_relaxed(ty) { Flags::RELAXED } else { Flags::empty() }
+}
+
+/// [`Flags::PRECISE`] if the keyword is among `modifiers`.
+pub(crate) fn precise_flag(modifiers: Modifiers) -> Flags {
+    if modifiers.contains(Modifiers::PRECISE) { Flags::PRECISE } else { Flags::empty() }
+}
+
+/// The flags of the IR variable that holds `var`.
+pub(crate) fn variable_flags(var: &Variable) -> Flags {
+    precision_flags(&var.ty) | precise_flag(var.modifiers)
+}
