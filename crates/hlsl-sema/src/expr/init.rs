@@ -1,0 +1,113 @@
+//! Constructors and initialiser lists, which flatten their operands.
+
+use hlsl_syntax::ast;
+
+use super::Operands;
+use crate::{
+    checker::Checker,
+    convert::{Leaf, Style, leaves, leaves_convert},
+    hir::{ExprId, ExprKind, Value},
+    leniency::Leniency,
+    types::{Scalar, Type},
+};
+
+impl Checker<'_> {
+    /// Checks the initial value of a `ty`. If that is an unsized array, the result's type has the size.
+    pub(crate) fn initializer(&mut self, expr: ast::Expr<'_>, ty: &Type) -> ExprId {
+        let ast::Expr::InitList(list) = expr else {
+            let value = self.expr(expr);
+            return self.coerce(value, ty);
+        };
+        let mut operands = Operands::new();
+        self.list_operands(list, &mut operands);
+        let count = self.flat_count(&operands);
+        let ty = match ty.as_array() {
+            Some(array) if array.length.is_none() => {
+                let length = count.div_ceil(array.element.flat_len().max(1)).max(1);
+                Type::array(array.element.clone(), Some(length.try_into().unwrap_or(u32::MAX)))
+            }
+            _ => ty.clone(),
+        };
+        if count < ty.flat_len() && !ty.contains_object() && self.options.allows(Leniency::ShortInitializerLists) {
+            let zero = self.add(ExprKind::Literal(Value::Int(0)), Type::INT, list.offset());
+            let padding = Type::array(Type::INT, (ty.flat_len() - count).try_into().ok());
+            operands.push(self.converted(zero, &padding));
+        }
+        self.construct(ty, operands, list.offset())
+    }
+
+    /// Inner braces mean nothing.
+    fn list_operands(&mut self, list: ast::InitList<'_>, operands: &mut Operands) {
+        for item in list.items() {
+            match item {
+                ast::Expr::InitList(inner) => self.list_operands(inner, operands),
+                _ => {
+                    let operand = self.expr(item);
+                    operands.push(self.contents(operand));
+                }
+            }
+        }
+    }
+
+    pub(super) fn constructor(&mut self, construct: ast::Construct<'_>) -> ExprId {
+        let ty = self.resolve_type(construct.ty());
+        let operands = self.operands(construct.args());
+        self.construct_call(ty, operands, construct.offset())
+    }
+
+    /// Checks `ty(operands)`.
+    pub(super) fn construct_call(&mut self, ty: Type, operands: Operands, offset: u32) -> ExprId {
+        let is_loose = self.options.allows(Leniency::LooseConstructors);
+        match (&ty, &operands[..]) {
+            (Type::Error, _) => self.error_expr(offset),
+            (_, []) => self.fail(offset, format!("a constructor of '{ty}' needs arguments")),
+            (_, &[only]) if is_loose || ty.flat_len() == 1 || !ty.is_numeric() => {
+                self.convert(only, &ty, Style::Cast, offset)
+            }
+            _ if is_loose || ty.is_numeric() => self.construct(ty, operands, offset),
+            _ => self.fail(offset, format!("'{ty}' has no constructor; use an initializer list")),
+        }
+    }
+
+    fn flat_count(&self, operands: &[ExprId]) -> u64 {
+        operands.iter().fold(0, |count, &id| count.saturating_add(self.ty(id).flat_len()))
+    }
+
+    fn construct(&mut self, ty: Type, mut operands: Operands, offset: u32) -> ExprId {
+        if ty.is_error() || self.any_error(&operands) {
+            return self.error_expr(offset);
+        }
+        let (count, needed) = (self.flat_count(&operands), ty.flat_len());
+        if count < needed || (count > needed && !self.options.allows(Leniency::LooseConstructors)) {
+            let fault = if count < needed { "few" } else { "many" };
+            return self.fail(offset, format!("too {fault} elements for '{ty}': expected {needed}, have {count}"));
+        }
+        let types = operands.iter().map(|&id| self.ty(id));
+        if types.clone().any(|ty| *ty == Type::Void) || !leaves_convert(types, &ty) {
+            return self.fail(offset, format!("the types of the elements do not match those of '{ty}'"));
+        }
+        self.type_elements(&ty, &mut operands);
+        let is_constant = ty.scalar().is_some() && operands.iter().all(|&id| self.is_constant_node(id));
+        let kind = ExprKind::Construct(self.frame.body.expr_list(&operands));
+        self.add_or_fold(is_constant, kind, ty, offset)
+    }
+
+    /// Gives each literal, and each entry of a descriptor heap, the type of what it initialises.
+    fn type_elements(&mut self, ty: &Type, operands: &mut [ExprId]) {
+        let (mut targets, mut skipped) = (leaves(ty), 0);
+        for operand in operands {
+            let from = self.ty(*operand);
+            let len = from.flat_len() as usize;
+            if !from.scalar().is_some_and(Scalar::is_literal) && from.as_object().is_none() {
+                skipped += len;
+                continue;
+            }
+            *operand = match targets.nth(skipped) {
+                Some(Leaf::Number { scalar, .. }) => self.converted(*operand, &from.with_scalar(scalar)),
+                Some(Leaf::Other(object)) => self.converted(*operand, object),
+                None => self.concrete(*operand),
+            };
+            skipped = len - 1;
+        }
+    }
+}

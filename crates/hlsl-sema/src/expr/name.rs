@@ -1,0 +1,63 @@
+//! Names used as values.
+
+use hlsl_syntax::ast;
+
+use crate::{
+    checker::Checker,
+    hir::{ExprId, ExprKind, Value},
+    intrinsics::{self, Namespace},
+    lookup::Resolved,
+    types::Type,
+};
+
+impl Checker<'_> {
+    pub(super) fn name_expr(&mut self, path: ast::Path<'_>) -> ExprId {
+        let resolved = self.resolve_value(path);
+        self.named_value(resolved, last_name(path))
+    }
+
+    /// The value that a name stands for; a field is one of `this`.
+    pub(super) fn named_value(&mut self, resolved: Resolved, name: ast::Token<'_>) -> ExprId {
+        let offset = name.offset();
+        match resolved {
+            Resolved::Local(local) => self.add(ExprKind::Local(local), self.frame.body[local].ty.clone(), offset),
+            Resolved::Global(global) => {
+                let ty = global.var.ty.clone();
+                self.add(ExprKind::Global(global), ty, offset)
+            }
+            Resolved::Constant(ty, value) => self.add(ExprKind::Literal(value), ty, offset),
+            Resolved::Field(path) => {
+                let this = self.this_expr(offset);
+                self.fields(this, &path, offset)
+            }
+            Resolved::Functions(_) => self.fail(offset, format!("function '{}' must be called", name.text())),
+            Resolved::Type(ty) if !ty.is_error() => self.fail(offset, format!("'{ty}' is a type, not a value")),
+            Resolved::NotFound(namespace) => self.built_in_value(namespace, name),
+            Resolved::Type(_) | Resolved::Error => self.error_expr(offset),
+        }
+    }
+
+    fn built_in_value(&mut self, namespace: Namespace, name: ast::Token<'_>) -> ExprId {
+        let (name, offset) = (name.text(), name.offset());
+        if let Some(value) = intrinsics::constant(namespace, name) {
+            return self.add(ExprKind::Literal(Value::Int(value.into())), Type::UINT, offset);
+        }
+        if intrinsics::lookup(namespace, name).is_some() {
+            return self.fail(offset, format!("function '{name}' must be called"));
+        }
+        self.undeclared(offset, "identifier", name);
+        self.error_expr(offset)
+    }
+
+    pub(super) fn this_expr(&mut self, offset: u32) -> ExprId {
+        match self.frame.function.as_ref().and_then(|function| function.receiver.clone()) {
+            Some(receiver) => self.add(ExprKind::This, Type::Struct(receiver), offset),
+            None => self.fail(offset, "'this' can only be used in a method that is not static"),
+        }
+    }
+}
+
+/// The part of a path after its last `::`.
+pub(super) fn last_name(path: ast::Path<'_>) -> ast::Token<'_> {
+    path.simple().or_else(|| Some(path.segments().last()?.name)).unwrap_or_else(|| ast::View::syntax(path))
+}

@@ -1,0 +1,35 @@
+//! What glslang accepts and DXC does not.
+
+use crate::options::{Dialect, Options};
+
+/// One way in which glslang's HLSL is looser than DXC's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Leniency {
+    /// Structs and arrays convert wherever a cast would be allowed.
+    ImplicitFlatConversions,
+    /// `&&`, `||` and `?:` take vectors.
+    VectorLogic,
+    /// An initialiser list may be too short, and is padded with zeros.
+    ShortInitializerLists,
+    /// A constructor spreads a lone scalar, drops surplus components, and can build a struct.
+    LooseConstructors,
+    /// A condition may be a vector, whose first component decides.
+    VectorConditions,
+    /// An unsuffixed literal is an `int` or a `float` from the start.
+    TypedLiterals,
+    /// `%` takes doubles, and `/` minimum-precision integers.
+    AnyDivision,
+    /// `+=` and its kin take a `bool` target.
+    BoolArithmetic,
+    /// `?:` chooses between structs or arrays.
+    AggregateOperands,
+    /// A scalar can be indexed, as if it had one component.
+    IndexedScalars,
+}
+
+impl Options {
+    /// Whether the dialect tolerates this.
+    pub(crate) fn allows(&self, _: Leniency) -> bool {
+        self.dialect == Dialect::Glslang
+    }
+}
