@@ -19,6 +19,7 @@
 mod builder;
 mod code;
 mod constants;
+pub mod exits;
 mod module;
 mod op;
 mod passes;

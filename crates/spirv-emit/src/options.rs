@@ -11,6 +11,8 @@ pub struct Options {
     pub vulkan_memory_model: bool,
     /// The debug information to include.
     pub debug: DebugOptions,
+    /// The version that `OpSource` gives for the language, such as 600 for Shader Model 6.0.
+    pub source_version: u32,
     /// Leave out `OpName` and `OpMemberName`.
     pub strip_names: bool,
     /// The compiler's arguments, recorded under [`DebugOptions::tool`] and [`DebugOptions::non_semantic`].

@@ -100,6 +100,11 @@ pub fn is_known_extension(name: &str) -> bool {
 }
 
 impl Extension {
+    /// Whether it is used even if an allow-list omits it, because DXC's lists cannot name it.
+    pub(super) fn is_incidental(self) -> bool {
+        matches!(self, Extension::StorageBufferClass | Extension::DotProduct)
+    }
+
     pub(super) fn is_in(self, list: &[String]) -> bool {
         list.iter().any(|name| name == self.name() || (name == ALL_KHR && self.name().starts_with("SPV_KHR_")))
     }

@@ -4,7 +4,8 @@
 //! These tables give the choice that asks least of a Vulkan device.
 
 use spirv::{
-    BuiltIn, Capability, Decoration, Dim, ExecutionMode, ExecutionModel, GlslStd450Op, ImageFormat, ImageOperands, Op,
+    BuiltIn, Capability, Decoration, Dim, ExecutionMode, ExecutionModel, GlslStd450Op, GroupOperation, ImageFormat,
+    ImageOperands, Op,
 };
 
 use super::Extension;
@@ -43,10 +44,6 @@ table!(of_operation: Op -> Capability {
     GroupNonUniformBroadcastFirst => GroupNonUniformBallot,
     GroupNonUniformShuffle GroupNonUniformShuffleXor => GroupNonUniformShuffle,
     GroupNonUniformShuffleUp GroupNonUniformShuffleDown => GroupNonUniformShuffleRelative,
-    GroupNonUniformIAdd GroupNonUniformFAdd GroupNonUniformIMul GroupNonUniformFMul GroupNonUniformSMin
-    GroupNonUniformUMin GroupNonUniformFMin GroupNonUniformSMax GroupNonUniformUMax GroupNonUniformFMax
-    GroupNonUniformBitwiseAnd GroupNonUniformBitwiseOr GroupNonUniformBitwiseXor GroupNonUniformLogicalAnd
-    GroupNonUniformLogicalOr GroupNonUniformLogicalXor => GroupNonUniformArithmetic,
     GroupNonUniformQuadBroadcast GroupNonUniformQuadSwap => GroupNonUniformQuad,
     GroupNonUniformQuadAllKHR GroupNonUniformQuadAnyKHR => QuadControlKHR,
     GroupNonUniformPartitionEXT => GroupNonUniformPartitionedEXT,
@@ -54,6 +51,11 @@ table!(of_operation: Op -> Capability {
     ReadClockKHR => ShaderClockKHR,
     SDot UDot SUDot SDotAccSat UDotAccSat SUDotAccSat => DotProduct,
     TraceRayKHR ExecuteCallableKHR ReportIntersectionKHR IgnoreIntersectionKHR TerminateRayKHR => RayTracingKHR,
+});
+
+table!(of_formatless_access: Op -> Capability {
+    ImageRead ImageSparseRead => StorageImageReadWithoutFormat,
+    ImageWrite => StorageImageWriteWithoutFormat,
 });
 
 table!(of_glsl_operation: GlslStd450Op -> Capability {
@@ -142,6 +144,17 @@ pub(crate) fn of_built_in(built_in: BuiltIn, model: ExecutionModel, spirv: (u8, 
         BuiltIn::ViewportIndex if matches!(model, Fragment | Geometry) => Capability::MultiViewport,
         _ => return of_built_in_anywhere(built_in),
     })
+}
+
+/// What arithmetic across a wave needs.
+pub(crate) fn of_group_operation(operation: GroupOperation) -> Capability {
+    match operation {
+        GroupOperation::Reduce | GroupOperation::InclusiveScan | GroupOperation::ExclusiveScan => {
+            Capability::GroupNonUniformArithmetic
+        }
+        GroupOperation::ClusteredReduce => Capability::GroupNonUniformClustered,
+        _ => Capability::GroupNonUniformPartitionedEXT,
+    }
 }
 
 /// What declaring an image of this shape needs.

@@ -1,0 +1,147 @@
+//! Names and decorations.
+
+use hlslc_ir::{Decoration, Flags, Op, Type, TypeKind, Value, ValueMap};
+use spirv::{Decoration as D, Op as S, StorageClass, Word};
+
+use crate::emitter::Emitter;
+use crate::section::split_string;
+
+impl Emitter<'_> {
+    /// Names an id, or a member if `target` has an index after the id.
+    pub fn name(&mut self, target: &[Word], name: &str) {
+        if !name.is_empty() && !self.options.strip_names {
+            let op = if target.len() == 1 { S::Name } else { S::MemberName };
+            self.names.push_with_string(op, target, split_string(name).next().unwrap_or_default());
+        }
+    }
+
+    /// Decorates an id, or a member if `target` has an index after the id.
+    fn decorate(&mut self, target: &[Word], Decoration { kind, operands }: &Decoration) {
+        if self.vulkan_model && matches!(kind, D::Coherent | D::Volatile) {
+            return;
+        }
+        let is_string =
+            *kind != D::LinkageAttributes && operands.iter().any(|&operand| self.is_literal_string(operand));
+        let op = match (target.len() > 1, is_string) {
+            (true, true) => S::MemberDecorateString,
+            (true, false) => S::MemberDecorate,
+            (false, true) => S::DecorateString,
+            (false, false) if self.has_ids(operands) => S::DecorateId,
+            (false, false) => S::Decorate,
+        };
+        self.require_for_decoration(*kind);
+        let mut words = self.encode(operands);
+        words.insert(0, *kind as Word);
+        self.annotations.push_parts(op as Word, target, &words);
+    }
+
+    /// Adds a decoration that has no operands.
+    pub fn mark(&mut self, id: Word, kind: D) {
+        self.decorate(&[id], &kind.into());
+    }
+
+    pub fn annotate_type(&mut self, ty: Type, id: Word) {
+        match self.module.kind(ty) {
+            TypeKind::Array { stride: Some(stride), .. } | TypeKind::RuntimeArray { stride: Some(stride), .. } => {
+                self.annotations.push(S::Decorate, &[id, D::ArrayStride as Word, *stride]);
+            }
+            TypeKind::Struct(data) => {
+                self.name(&[id], &data.name);
+                for (index, member) in (0..).zip(&data.members) {
+                    self.name(&[id, index], &member.name);
+                    member.decorations.iter().for_each(|decoration| self.decorate(&[id, index], decoration));
+                }
+                data.decorations.iter().for_each(|decoration| self.decorate(&[id], decoration));
+            }
+            _ => {}
+        }
+    }
+
+    /// Annotates a variable, a parameter or a specialisation constant.
+    pub fn annotate_named(&mut self, value: Value, id: Word) {
+        self.name(&[id], self.module.name(value).unwrap_or_default());
+        self.annotate(value, id);
+        self.declare_aliasing(value, id);
+    }
+
+    #[inline]
+    pub fn annotate(&mut self, value: Value, id: Word) {
+        let module = self.module;
+        module.decorations(value).iter().for_each(|decoration| self.decorate(&[id], decoration));
+        let flags = module.flags(value);
+        if flags.contains(Flags::PRECISE) && may_be_contracted(module.op(value)) {
+            self.mark(id, D::NoContraction);
+        }
+        if flags.contains(Flags::RELAXED) && module.ty(value) != Type::VOID {
+            self.mark(id, D::RelaxedPrecision);
+        }
+        if self.is_non_uniform(value) && (flags.contains(Flags::NON_UNIFORM) || self.selects_descriptor(value)) {
+            self.mark(id, D::NonUniform);
+        }
+    }
+
+    /// A variable or a parameter that holds a physical pointer must say whether that pointer aliases others.
+    fn declare_aliasing(&mut self, value: Value, id: Word) {
+        let module = self.module;
+        let is_physical = |ty| {
+            matches!(module.as_pointer(module.innermost_element(ty)), Some((StorageClass::PhysicalStorageBuffer, _)))
+        };
+        let (aliased, restrict) = match module.as_pointer(module.ty(value)) {
+            _ if is_physical(module.ty(value)) => (D::Aliased, D::Restrict),
+            Some((_, pointee)) if is_physical(pointee) => (D::AliasedPointer, D::RestrictPointer),
+            _ => return,
+        };
+        if !module.decorations(value).iter().any(|decoration| [aliased, restrict].contains(&decoration.kind)) {
+            self.mark(id, aliased);
+        }
+    }
+
+    /// Notes whether `inst` is a non-uniform index, or is computed from one among `inputs`.
+    #[inline]
+    pub fn spread_non_uniform(&mut self, inst: Value, mut inputs: impl Iterator<Item = Value>) {
+        if self.module.flags(inst).contains(Flags::NON_UNIFORM)
+            || (self.non_uniform.is_some() && inputs.any(|input| self.is_non_uniform(input)))
+        {
+            self.non_uniform.get_or_insert_with(ValueMap::default)[inst] = true;
+        }
+    }
+
+    #[inline]
+    pub fn is_non_uniform(&self, value: Value) -> bool {
+        self.non_uniform.as_ref().is_some_and(|marks| value.is_inst() && marks[value])
+    }
+
+    /// Vulkan wants `NonUniform` on the very operand through which a descriptor is used: a handle, or a pointer.
+    fn selects_descriptor(&self, value: Value) -> bool {
+        use StorageClass::{Image, StorageBuffer, Uniform, UniformConstant};
+        match self.module.as_pointer(self.module.ty(value)) {
+            Some((class, _)) => matches!(class, UniformConstant | Uniform | StorageBuffer | Image),
+            None => self.module.holds_resource(self.module.ty(value)),
+        }
+    }
+}
+
+fn may_be_contracted(op: Op) -> bool {
+    match op {
+        Op::Spv(op) => {
+            (S::VectorTimesScalar..=S::Dot).contains(&op)
+                || matches!(op, S::FNegate | S::FAdd | S::FSub | S::FMul | S::FDiv | S::FRem | S::FMod)
+        }
+        _ => matches!(op, Op::Glsl(_)),
+    }
+}
+
+/// Questions about types that only this crate asks.
+pub(crate) trait TypeQueries {
+    /// What remains of `ty` when all array dimensions are taken off.
+    fn innermost_element(&self, ty: Type) -> Type;
+}
+
+impl TypeQueries for hlslc_ir::Module {
+    fn innermost_element(&self, mut ty: Type) -> Type {
+        while let TypeKind::Array { element, .. } | TypeKind::RuntimeArray { element, .. } = *self.kind(ty) {
+            ty = element;
+        }
+        ty
+    }
+}
