@@ -149,55 +149,6 @@ impl Context<'_> {
         let merged = self.b.shuffle(old, value.value, &(0..lanes).map(source).collect::<SmallVec<[u32; 4]>>());
         self.store(base, Typed::new(merged, &base.ty))
     }
-
-    /// Turns a value into the same value under other layout rules, in which a bool may be an integer and a vector an
-    /// array. Resources keep their own types, which may tell more than the declared ones.
-    pub fn relayout(&mut self, value: Value, to: ir::Type) -> Value {
-        let from = self.b.ty(value);
-        if from == to || self.b.holds_resource(from) {
-            return value;
-        }
-        if self.b.op(value) == S::ConstantNull.into() {
-            return self.b.zero(to);
-        }
-        if logically_match(&self.b, from, to) {
-            return self.b.emit(S::CopyLogical, to, &[value]);
-        }
-        let ((from_element, from_lanes), (to_element, to_lanes)) = (self.b.lanes(from), self.b.lanes(to));
-        let is_scalar = |ty| self.b.part_count(ty).is_none();
-        if from_lanes == to_lanes && is_scalar(from_element) && is_scalar(to_element) {
-            return self.convert_lanes(value, to);
-        }
-        let parts: SmallVec<[Value; 4]> = match (self.b.part_count(from), self.b.part_count(to)) {
-            (Some(_), Some(count)) => (0..count)
-                .map(|index| {
-                    let part = self.b.extract(value, index);
-                    self.relayout(part, self.b.part_type(to, index))
-                })
-                .collect(),
-            (None, _) => SmallVec::from_elem(self.relayout(value, self.b.part_type(to, 0)), 1),
-            (_, None) => {
-                let only = self.b.extract(value, 0);
-                return self.relayout(only, to);
-            }
-        };
-        self.b.construct(to, &parts)
-    }
-}
-
-/// Whether two types differ only in names and layout, as `OpCopyLogical` requires.
-fn logically_match(module: &ir::Module, a: ir::Type, b: ir::Type) -> bool {
-    match (module.kind(a), module.kind(b)) {
-        _ if a == b => true,
-        (TypeKind::Array { element: a, length: m, .. }, TypeKind::Array { element: b, length: n, .. }) => {
-            m == n && logically_match(module, *a, *b)
-        }
-        (TypeKind::Struct(a), TypeKind::Struct(b)) => {
-            a.members.len() == b.members.len()
-                && a.members.iter().zip(&b.members).all(|(a, b)| logically_match(module, a.ty, b.ty))
-        }
-        _ => false,
-    }
 }
 
 /// The size in bytes of the widest scalar in `ty`.

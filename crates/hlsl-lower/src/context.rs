@@ -121,9 +121,12 @@ impl<'a> Context<'a> {
         self.error_at(self.loc(), message)
     }
 
-    /// Reports an error, unless it has just been reported.
     pub fn error_at(&mut self, loc: impl Into<Option<Loc>>, message: impl Into<String>) -> Reported {
-        let diagnostic = Diagnostic::error(loc, message);
+        self.report(Diagnostic::error(loc, message))
+    }
+
+    /// Reports an error, unless it has just been reported.
+    pub fn report(&mut self, diagnostic: Diagnostic) -> Reported {
         if self.diagnostics.last() != Some(&diagnostic) {
             self.diagnostics.push(diagnostic);
         }

@@ -13,6 +13,7 @@ use spirv::{Op as S, StorageClass};
 use crate::{
     context::{Context, Lowered, Typed},
     interface::StagePlace,
+    relayout::is_struct,
     types::{Bits, element_type, ir_shape, is_buffer, precise_flag},
 };
 
@@ -35,7 +36,7 @@ pub(crate) enum Repr {
     /// A member, element or lane of something without an address, which is read and written whole.
     Part(Rc<Place>, Value),
     Texel(Rc<Texel>),
-    /// A struct or an array with a place of its own for each field or element.
+    /// A struct, an array or a vector with a place of its own for each part.
     Split(Rc<[Place]>),
     /// A stage input or output.
     Stage(StagePlace),
@@ -163,8 +164,22 @@ impl Context<'_> {
             base = self.member(block, 0, Type::Void)?;
         } else if base.ty.is_numeric() && ir_shape(&base.ty) == ir_shape(&ty) {
             return Ok(Place { ty, repr: base.repr });
+        } else if base.ty.is_numeric()
+            && matches!(&base.repr, Repr::Memory(memory) if is_struct(&self.b, memory.pointee))
+        {
+            return self.row_across_columns(base, index, ty);
         }
         self.part(base, index, ty)
+    }
+
+    /// A row of a matrix that is stored as an array of columns; see [`crate::relayout`].
+    fn row_across_columns(&mut self, matrix: Place, row: Value, ty: Type) -> Lowered<Place> {
+        let columns = self.member(matrix, 0, Type::Void)?;
+        let scalars = (0..ir_shape(&ty).1).map(|column| {
+            let column = self.member(columns.clone(), column, Type::Void)?;
+            self.part(column, row, element_type(&ty))
+        });
+        Ok(Place { repr: Repr::Split(scalars.collect::<Lowered<_>>()?), ty })
     }
 
     fn part(&mut self, base: Place, index: Value, ty: Type) -> Lowered<Place> {

@@ -99,7 +99,7 @@ impl Context<'_> {
         }
         let def = self.program.complete(def);
         let mut members = Vec::with_capacity(def.fields.len());
-        for field in self.member_fields(def) {
+        for field in stored_fields(def) {
             let mut member = Member::new(field.var.name.clone(), self.ir_type(&field.var.ty)?);
             if is_relaxed(&field.var.ty) {
                 member.decorations.push(spirv::Decoration::RelaxedPrecision.into());
@@ -136,21 +136,20 @@ impl Context<'_> {
 
     /// The slot of each field.
     pub fn slots(&mut self, def: &StructDef) -> Rc<[Slot]> {
-        self.struct_slots.entry(def.id).or_insert_with(|| assign_slots(&def.fields)).clone()
-    }
-
-    /// The field that gives each IR member its name and type: all but the later bit-fields of a member.
-    pub fn member_fields<'d>(&mut self, def: &'d StructDef) -> impl Iterator<Item = &'d Field> + use<'d> {
-        let slots = self.slots(def);
-        def.fields.iter().enumerate().filter(move |(index, _)| slots[*index].starts_member()).map(|(_, field)| field)
+        self.struct_slots.entry(def.id).or_insert_with(|| assign_slots(&def.fields).collect()).clone()
     }
 }
 
+/// The field that gives each IR member its name and type: all but the later bit-fields of a member.
+pub(crate) fn stored_fields(def: &StructDef) -> impl Iterator<Item = &Field> {
+    def.fields.iter().zip(assign_slots(&def.fields)).filter(|(_, slot)| slot.starts_member()).map(|(field, _)| field)
+}
+
 /// Bit-fields share a member while they have one type and fit.
-fn assign_slots(fields: &[Field]) -> Rc<[Slot]> {
+fn assign_slots(fields: &[Field]) -> impl Iterator<Item = Slot> {
     let mut members = 0;
     let mut open: Option<(Scalar, u32)> = None;
-    let assign = |field: &Field| {
+    let assign = move |field: &Field| {
         let declared = field.bit_width.zip(field.var.ty.scalar());
         let bits = declared.map(|(width, scalar)| {
             let shared = open.filter(|&(unit, used)| unit == scalar && width > 0 && used + width <= scalar.bits());
@@ -160,7 +159,7 @@ fn assign_slots(fields: &[Field]) -> Rc<[Slot]> {
         members += u32::from(bits.is_none_or(|bits| bits.offset == 0));
         Slot { member: members - 1, bits }
     };
-    fields.iter().map(assign).collect()
+    fields.iter().map(assign)
 }
 
 /// How many vectors a numeric type is made of in the IR, and how many lanes each has.
