@@ -19,6 +19,8 @@ mod lookup;
 mod matcher;
 mod signature;
 mod table;
+#[cfg(test)]
+mod tests;
 
 pub use constants::{constant, constant_names};
 pub use descriptor::{Role, has_levels, texture_shape};
@@ -36,6 +38,34 @@ pub enum Namespace {
     Global,
     /// In `vk`.
     Vk,
+}
+
+/// A group of intrinsics that are lowered in like ways.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Family {
+    Maths,
+    Logic,
+    Linear,
+    Bits,
+    Packed,
+    Pixel,
+    Barrier,
+    Atomic,
+    Wave,
+    Ray,
+    RayQuery,
+    Mesh,
+    Stream,
+    Sampling,
+    LegacySampling,
+    Image,
+    ByteBuffer,
+    StructuredBuffer,
+    Vk,
+    Miscellany,
+    /// Valid HLSL that Vulkan cannot express.
+    Unsupported,
 }
 
 impl Intrinsic {

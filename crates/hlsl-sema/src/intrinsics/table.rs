@@ -4,6 +4,7 @@
 //! equals the variant, and the class where no parameter uses the element slot. Rows with one name
 //! are tried in order. [`super::descriptor`] defines the vocabulary.
 
+use super::Family;
 use super::descriptor::vocabulary::*;
 use super::descriptor::{Class, Descriptor, Owner, Row};
 
@@ -15,7 +16,7 @@ macro_rules! first {
 }
 
 macro_rules! table {
-    ($($section:literal, $owner:ident {$(
+    ($($section:literal, $owner:ident, $family:ident {$(
         #[doc = $summary:literal]
         $variant:ident $(: $name:ident)? $(<$class:ident>)?
         ($($required:ident: $required_type:expr),* $(; $($optional:ident: $optional_type:expr),*)?)
@@ -53,6 +54,13 @@ macro_rules! table {
                 }
             }
 
+            /// The group of related intrinsics that it belongs to.
+            pub fn family(self) -> Family {
+                match self {
+                    $($(Self::$variant)|* => Family::$family,)*
+                }
+            }
+
             /// The parameters' names, each followed by a space.
             pub(super) fn parameter_names(self) -> &'static str {
                 match self {
@@ -75,7 +83,7 @@ macro_rules! table {
 }
 
 table! {
-    "Component-wise maths", Global {
+    "Component-wise maths", Global, Maths {
         /// The arc cosine.
         Acos: acos<Real>(x: T) -> T;
         /// The arc sine.
@@ -170,7 +178,7 @@ table! {
         Step: step<Real>(edge: T, x: T) -> T;
     }
 
-    "Logic", Global {
+    "Logic", Global, Logic {
         /// Whether every component is non-zero.
         All: all<Any>(x: T) -> BOOL;
         /// Whether some component is non-zero.
@@ -185,7 +193,7 @@ table! {
         SelectObject: select(condition: BOOL, a: OBJECT, b: OBJECT) -> OBJECT;
     }
 
-    "Vectors and matrices", Global {
+    "Vectors and matrices", Global, Linear {
         /// The cross product.
         Cross: cross<Real>(a: T.of(3), b: T.of(3)) -> T.of(3);
         /// The determinant.
@@ -226,9 +234,7 @@ table! {
         Transpose: transpose<Any>(m: T.matrix(R, C)) -> T.matrix(C, R);
     }
 
-    "Bits and packed values", Global {
-        /// Adds 64-bit integers held as pairs of low and high words.
-        AddUint64(a: UINT.vector(N), b: UINT.vector(N)) -> UINT.vector(N);
+    "Bits", Global, Bits {
         /// Joins two words into a double.
         Asdouble: asdouble(low: UINT.shaped(), high: UINT.shaped()) -> DOUBLE.shaped();
         /// The same bits as a float.
@@ -247,14 +253,6 @@ table! {
         Asuint16: asuint16<Bits16>(x: T) -> UINT16.shaped();
         /// The number of set bits.
         Countbits: countbits<Integer>(x: T) -> UINT.shaped();
-        /// Scales `color.zyxw` to the range 0 to 255.
-        D3dColorToUbyte4: D3DCOLORtoUBYTE4(color: FLOAT.of(4)) -> INT.of(4);
-        /// Adds a dot product of halves to `sum`.
-        Dot2add: dot2add(a: HALF.of(2), b: HALF.of(2), sum: FLOAT) -> FLOAT;
-        /// Adds a dot product of signed bytes to `sum`.
-        Dot4AddSigned: dot4add_i8packed(a: UINT, b: UINT, sum: INT) -> INT;
-        /// Adds a dot product of unsigned bytes to `sum`.
-        Dot4AddUnsigned: dot4add_u8packed(a: UINT, b: UINT, sum: UINT) -> UINT;
         /// Reads the low 16 bits as a half.
         F16ToF32: f16tof32(x: UINT.shaped()) -> FLOAT.shaped();
         /// The bits of `x` as a half.
@@ -263,6 +261,21 @@ table! {
         Firstbithigh: firstbithigh<Integer>(x: T) -> UINT.shaped();
         /// The position of the lowest set bit, or -1.
         Firstbitlow: firstbitlow<Integer>(x: T) -> UINT.shaped();
+        /// Reverses the order of the bits.
+        Reversebits: reversebits<Integer>(x: T) -> T;
+    }
+
+    "Packed values", Global, Packed {
+        /// Adds 64-bit integers held as pairs of low and high words.
+        AddUint64(a: UINT.vector(N), b: UINT.vector(N)) -> UINT.vector(N);
+        /// Scales `color.zyxw` to the range 0 to 255.
+        D3dColorToUbyte4: D3DCOLORtoUBYTE4(color: FLOAT.of(4)) -> INT.of(4);
+        /// Adds a dot product of halves to `sum`.
+        Dot2add: dot2add(a: HALF.of(2), b: HALF.of(2), sum: FLOAT) -> FLOAT;
+        /// Adds a dot product of signed bytes to `sum`.
+        Dot4AddSigned: dot4add_i8packed(a: UINT, b: UINT, sum: INT) -> INT;
+        /// Adds a dot product of unsigned bytes to `sum`.
+        Dot4AddUnsigned: dot4add_u8packed(a: UINT, b: UINT, sum: UINT) -> UINT;
         /// Adds masked sums of absolute byte differences at four alignments.
         Msad4: msad4(reference: UINT, source: UINT.of(2), sums: UINT.of(4)) -> UINT.of(4);
         /// Packs the low byte of each component.
@@ -273,8 +286,6 @@ table! {
         PackClampS8: pack_clamp_s8<Signed>(x: T.of(4)) -> PACKED_INT;
         /// Limits each component to 0 to 255 and packs it.
         PackClampU8: pack_clamp_u8<Signed>(x: T.of(4)) -> PACKED_UINT;
-        /// Reverses the order of the bits.
-        Reversebits: reversebits<Integer>(x: T) -> T;
         /// Widens four signed bytes.
         UnpackS8s16: unpack_s8s16(x: PACKED_INT) -> INT16.of(4);
         /// Widens four signed bytes.
@@ -285,7 +296,7 @@ table! {
         UnpackU8u32: unpack_u8u32(x: PACKED_UINT) -> UINT.of(4);
     }
 
-    "Pixels", Global {
+    "Pixels", Global, Pixel {
         /// Discards the pixel if some component is negative.
         Clip: clip(x: FLOAT.shaped());
         /// The derivative along the screen's x axis.
@@ -314,7 +325,7 @@ table! {
         IsHelperLane() -> BOOL;
     }
 
-    "Barriers", Global {
+    "Barriers", Global, Barrier {
         /// Orders all accesses.
         AllMemoryBarrier();
         /// Orders all accesses and waits for the group.
@@ -333,7 +344,7 @@ table! {
         ResourceBarrier: Barrier(resource: OBJECT, semantics: UINT);
     }
 
-    "Atomics", Global {
+    "Atomics", Global, Atomic {
         /// Adds atomically.
         InterlockedAdd<AtomicInteger>(target: TARGET, value: SAME; original: SAME.out());
         /// Atomic bitwise and.
@@ -354,7 +365,7 @@ table! {
         InterlockedCompareStore<AtomicInteger>(target: TARGET, expected: SAME, value: SAME);
     }
 
-    "Waves and quads", Global {
+    "Waves and quads", Global, Wave {
         /// The number of waves in the group.
         GetGroupWaveCount() -> UINT;
         /// This wave's index in the group.
@@ -427,7 +438,7 @@ table! {
         WaveReadLaneFirst<Any>(x: T) -> T;
     }
 
-    "Ray tracing", Global {
+    "Ray tracing", Global, Ray {
         /// Commits the hit and stops the search.
         AcceptHitAndEndSearch();
         /// Runs a callable shader.
@@ -480,14 +491,14 @@ table! {
         WorldRayOrigin() -> FLOAT.of(3);
     }
 
-    "Meshes", Global {
+    "Meshes", Global, Mesh {
         /// Launches mesh shader groups and ends the shader.
         DispatchMesh(x: UINT, y: UINT, z: UINT, payload: STRUCT.place());
         /// Says how many vertices and primitives the group writes.
         SetMeshOutputCounts(vertices: UINT, primitives: UINT);
     }
 
-    "Resources and debugging", Global {
+    "Resources and debugging", Global, Miscellany {
         /// Whether the access that gave `status` touched only resident memory.
         CheckAccessFullyMapped(status: UINT) -> BOOL;
         /// Stops in a debugger.
@@ -498,7 +509,7 @@ table! {
         Printf: printf(format: STRING; values: REST);
     }
 
-    "Direct3D 9 sampling", Global {
+    "Direct3D 9 sampling", Global, LegacySampling {
         /// Samples a texture.
         Tex1D: tex1D(s: COMBINED, location: FLOAT; ddx: FLOAT, ddy: FLOAT) -> FLOAT.of(4);
         /// Samples with the level biased by `location.w`.
@@ -541,7 +552,7 @@ table! {
         TexCubeProj: texCUBEproj(s: COMBINED, location: FLOAT.of(4)) -> FLOAT.of(4);
     }
 
-    "The vk namespace", Vk {
+    "The vk namespace", Vk, Vk {
         /// Adds an execution mode to the entry point.
         ExecutionMode: ext_execution_mode(mode: UINT; literals: REST);
         /// Adds an execution mode whose operands are constants.
@@ -558,13 +569,11 @@ table! {
         StaticPointerCast: static_pointer_cast(pointer: POINTER) -> GIVEN_POINTER;
     }
 
-    "Sampled textures", Filtered {
+    "Sampled textures", Filtered, Sampling {
         /// The level that `Sample` would read.
         CalculateLevelOfDetail(s: ANY_SAMPLER, location: DIRECTION) -> FLOAT;
         /// The level that `Sample` would read, before clamping.
         CalculateLevelOfDetailUnclamped(s: ANY_SAMPLER, location: DIRECTION) -> FLOAT;
-        /// The size of one level, and the number of levels.
-        MipDimensions: GetDimensions(level: MIP, width: WIDTH, height: HEIGHT, depth: DEPTH, layers: LAYERS, levels: LEVELS);
         /// Samples the texture.
         Sample(s: SAMPLER, location: LOCATION; offset: OFFSET, clamp: CLAMP, status: STATUS) -> CONTENTS;
         /// Samples with a biased level.
@@ -575,7 +584,12 @@ table! {
         SampleLevel(s: SAMPLER, location: LOCATION, level: LOD; offset: OFFSET, status: STATUS) -> CONTENTS;
     }
 
-    "Sampled textures other than 3D", Compared {
+    "Sizes of sampled textures", Filtered, Image {
+        /// The size of one level, and the number of levels.
+        MipDimensions: GetDimensions(level: MIP, width: WIDTH, height: HEIGHT, depth: DEPTH, layers: LAYERS, levels: LEVELS);
+    }
+
+    "Sampled textures other than 3D", Compared, Sampling {
         /// Compares texels with `reference` and filters the results.
         SampleCmp(s: COMPARISON, location: LOCATION, reference: REFERENCE; offset: OFFSET, clamp: CLAMP, status: STATUS) -> FLOAT;
         /// `SampleCmp` with a biased level.
@@ -588,7 +602,7 @@ table! {
         SampleCmpLevelZero(s: COMPARISON, location: LOCATION, reference: REFERENCE; offset: OFFSET, status: STATUS) -> FLOAT;
     }
 
-    "Sampled 2D and cube textures", Gathered {
+    "Sampled 2D and cube textures", Gathered, Sampling {
         /// The red components of the four nearest texels.
         Gather(s: SAMPLER, location: LOCATION; offset: OFFSET, status: STATUS) -> TEXEL4;
         /// The red components of the four nearest texels.
@@ -605,7 +619,7 @@ table! {
         GatherCmpRed(s: COMPARISON, location: LOCATION, reference: REFERENCE; offset: OFFSET, status: STATUS) -> TEXEL4;
     }
 
-    "Sampled 2D textures", Planar {
+    "Sampled 2D textures", Planar, Sampling {
         /// The red components of four texels at their own offsets.
         GatherRedOffsets: GatherRed(s: SAMPLER, location: LOCATION, offset1: OFFSET, offset2: OFFSET, offset3: OFFSET, offset4: OFFSET; status: STATUS) -> TEXEL4;
         /// The green components of four texels at their own offsets.
@@ -618,27 +632,27 @@ table! {
         GatherCmpOffsets: GatherCmpRed(s: COMPARISON, location: LOCATION, reference: REFERENCE, offset1: OFFSET, offset2: OFFSET, offset3: OFFSET, offset4: OFFSET; status: STATUS) -> TEXEL4;
     }
 
-    "Textures and typed buffers", Image {
+    "Textures and typed buffers", Image, Image {
         /// The size in texels.
         ImageDimensions: GetDimensions(width: WIDTH, height: HEIGHT, depth: DEPTH, layers: LAYERS, samples: SAMPLES);
     }
 
-    "Textures other than cubes, and typed buffers", Addressed {
+    "Textures other than cubes, and typed buffers", Addressed, Image {
         /// Reads one texel; a texture with levels takes the level as the last component of `position`.
         ImageLoad: Load(position: POSITION, sample: SAMPLE; offset: OFFSET, status: STATUS) -> CONTENTS;
     }
 
-    "Multisampled textures", Multisampled {
+    "Multisampled textures", Multisampled, Image {
         /// A sample's offset from the pixel's centre in the standard patterns.
         GetSamplePosition(sample: INT) -> FLOAT.of(2);
     }
 
-    "Subpass inputs", Subpass {
+    "Subpass inputs", Subpass, Image {
         /// Reads the attachment at this pixel.
         SubpassLoad(sample: SAMPLE) -> CONTENTS;
     }
 
-    "Byte-address buffers", Bytes {
+    "Byte-address buffers", Bytes, ByteBuffer {
         /// The size in bytes.
         ByteDimensions: GetDimensions(bytes: UINT.out());
         /// Reads a value, by default a uint.
@@ -651,7 +665,7 @@ table! {
         ByteLoad4: Load4(offset: UINT; status: STATUS) -> UINT.of(4);
     }
 
-    "Writable byte-address buffers", WritableBytes {
+    "Writable byte-address buffers", WritableBytes, ByteBuffer {
         /// Writes a value.
         ByteStore: Store(offset: UINT, value: GIVEN);
         /// Writes 2 words.
@@ -660,6 +674,9 @@ table! {
         ByteStore3: Store3(offset: UINT, value: UINT.of(3));
         /// Writes 4 words.
         ByteStore4: Store4(offset: UINT, value: UINT.of(4));
+    }
+
+    "Atomics on byte-address buffers", WritableBytes, Atomic {
         /// Adds atomically.
         ByteAdd: InterlockedAdd(offset: UINT, value: UINT; original: UINT.out());
         /// Atomic bitwise and.
@@ -704,41 +721,41 @@ table! {
         ByteCompareStoreFloat: InterlockedCompareStoreFloatBitwise(offset: UINT, expected: FLOAT, value: FLOAT);
     }
 
-    "All structured buffers", Elements {
+    "All structured buffers", Elements, StructuredBuffer {
         /// The number of elements and the bytes between them.
         StructuredDimensions: GetDimensions(count: UINT.out(), stride: UINT.out());
     }
 
-    "StructuredBuffer and RWStructuredBuffer", Structured {
+    "StructuredBuffer and RWStructuredBuffer", Structured, StructuredBuffer {
         /// Reads an element.
         StructuredLoad: Load(index: INT; status: STATUS) -> CONTENTS;
     }
 
-    "RWStructuredBuffer", Counted {
+    "RWStructuredBuffer", Counted, StructuredBuffer {
         /// Lowers the hidden counter and gives its new value.
         DecrementCounter() -> UINT;
         /// Raises the hidden counter and gives its old value.
         IncrementCounter() -> UINT;
     }
 
-    "AppendStructuredBuffer", Append {
+    "AppendStructuredBuffer", Append, StructuredBuffer {
         /// Adds an element at the end.
         Append(value: CONTENTS);
     }
 
-    "ConsumeStructuredBuffer", Consume {
+    "ConsumeStructuredBuffer", Consume, StructuredBuffer {
         /// Removes the last element.
         Consume() -> CONTENTS;
     }
 
-    "Geometry streams", Stream {
+    "Geometry streams", Stream, Stream {
         /// Emits a vertex.
         StreamAppend: Append(vertex: CONTENTS);
         /// Ends the current strip.
         RestartStrip();
     }
 
-    "RayQuery", Query {
+    "RayQuery", Query, RayQuery {
         /// Stops the search.
         Abort();
         /// Whether the candidate procedural primitive is not opaque.
@@ -821,12 +838,12 @@ table! {
         CommittedWorldToObject4x3() -> FLOAT4X3;
     }
 
-    "vk::BufferPointer", Pointer {
+    "vk::BufferPointer", Pointer, Vk {
         /// The place that the pointer points at.
         PointerGet: Get() -> CONTENTS.place();
     }
 
-    "Without a Vulkan equivalent: an error if reached", Global {
+    "Without a Vulkan equivalent: an error if reached", Global, Unsupported {
         /// Ends the draw or dispatch.
         AbortShader: abort();
         /// The render target's number of samples.
@@ -835,7 +852,7 @@ table! {
         GetRenderTargetSamplePosition(sample: INT) -> FLOAT.of(2);
     }
 
-    "Gathers without a Vulkan equivalent: an error if reached", Gathered {
+    "Gathers without a Vulkan equivalent: an error if reached", Gathered, Unsupported {
         /// `GatherCmp` on the green components.
         GatherCmpGreen(s: COMPARISON, location: LOCATION, reference: REFERENCE; rest: REST) -> TEXEL4;
         /// `GatherCmp` on the blue components.

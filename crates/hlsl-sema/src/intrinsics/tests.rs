@@ -1,0 +1,69 @@
+use expect_test::expect;
+
+use super::*;
+use crate::types::{Access, Scalar, TextureShape, Type};
+
+const FLOAT3: Type = Type::Vector(Scalar::F32, 3);
+
+fn show(object: Option<&Type>, name: &str, arguments: &[Type]) -> String {
+    let overloads = object.map_or_else(|| lookup(Namespace::Global, name), |object| lookup_method(object, name));
+    let Some(overloads) = overloads else { return format!("no {name}\n") };
+    match overloads.resolve(&Call { object, arguments, template_args: &[], options: Default::default() }) {
+        Ok(call) => {
+            let parameters: Vec<_> = call.parameters.iter().map(|parameter| parameter.ty.to_string()).collect();
+            format!("{:?}({}) -> {}\n", call.intrinsic, parameters.join(", "), call.result)
+        }
+        Err(mismatch) => format!("{mismatch}\n"),
+    }
+}
+
+fn texture(shape: TextureShape, access: Access) -> Type {
+    Type::object(ObjectKind::Texture(shape, access), FLOAT3)
+}
+
+#[test]
+fn slots_take_the_common_element_and_the_least_shape() {
+    let calls = [
+        show(None, "max", &[Type::Vector(Scalar::U32, 4), Type::Vector(Scalar::I32, 2)]),
+        show(None, "lerp", &[Type::Scalar(Scalar::LiteralInt), FLOAT3, Type::FLOAT]),
+        show(None, "sqrt", &[Type::Vector(Scalar::I32, 2)]),
+        show(None, "isnan", &[Type::Matrix(Scalar::F32, 2, 3)]),
+        show(None, "min", &[Type::Matrix(Scalar::F32, 2, 3), FLOAT3]),
+        show(None, "asuint", &[Type::Scalar(Scalar::F64)]),
+    ];
+    expect![[]].assert_eq(&calls.concat());
+}
+
+#[test]
+fn mul_is_chosen_by_shapes() {
+    let shapes = [Type::INT, FLOAT3, Type::Matrix(Scalar::F32, 4, 2)];
+    let calls = shapes.iter().flat_map(|a| shapes.iter().map(|b| show(None, "mul", &[a.clone(), b.clone()])));
+    expect![[]].assert_eq(&calls.collect::<String>());
+}
+
+#[test]
+fn parameters_follow_the_texture() {
+    let sampler = Type::object(ObjectKind::Sampler, Type::Void);
+    let [layers, cube] = [TextureShape::D2Array, TextureShape::Cube].map(|shape| texture(shape, Access::Read));
+    let writable = texture(TextureShape::D2, Access::ReadWrite);
+    let calls = [
+        show(Some(&layers), "Sample", &[sampler.clone(), FLOAT3, Type::INT]),
+        show(Some(&cube), "Sample", &[sampler.clone(), FLOAT3, Type::INT]),
+        show(Some(&cube), "Gather", &[sampler]),
+        show(Some(&layers), "Load", &[Type::INT]),
+        show(Some(&writable), "Load", &[Type::INT]),
+        show(Some(&writable), "Sample", &[]),
+        show(Some(&layers), "GetDimensions", &[const { Type::FLOAT }; 5]),
+    ];
+    expect![[]].assert_eq(&calls.concat());
+}
+
+#[test]
+fn every_function_is_found_by_its_name() {
+    for namespace in [Namespace::Global, Namespace::Vk] {
+        for &row in Intrinsic::ALL.iter().filter(|row| row.row().owner == namespace.into()) {
+            assert!(lookup(namespace, row.name()).is_some_and(|found| found.as_slice().contains(&row)), "{row:?}");
+        }
+    }
+    assert_eq!(names(Namespace::Global).filter(|&name| name == "mul").count(), 1);
+}
