@@ -31,14 +31,32 @@ fn slots_take_the_common_element_and_the_least_shape() {
         show(None, "min", &[Type::Matrix(Scalar::F32, 2, 3), FLOAT3]),
         show(None, "asuint", &[Type::Scalar(Scalar::F64)]),
     ];
-    expect![[]].assert_eq(&calls.concat());
+    expect![[r#"
+        Max(uint2, uint2) -> uint2
+        Lerp(float3, float3, float3) -> float3
+        Sqrt(float2) -> float2
+        Isnan(float2x3) -> bool2x3
+        no matching function for call to 'min': argument 2 is 'float3'; expected T* min(T* a, T* b) where T is an integer or floating-point type
+        no matching function for call to 'asuint': argument 1 is 'double'; expected uint* asuint(T* x) where T is int, uint or float
+    "#]].assert_eq(&calls.concat());
 }
 
 #[test]
 fn mul_is_chosen_by_shapes() {
     let shapes = [Type::INT, FLOAT3, Type::Matrix(Scalar::F32, 4, 2)];
     let calls = shapes.iter().flat_map(|a| shapes.iter().map(|b| show(None, "mul", &[a.clone(), b.clone()])));
-    expect![[]].assert_eq(&calls.collect::<String>());
+    expect![[r#"
+        MulScalars(int, int) -> int
+        MulScalarBy(float, float3) -> float3
+        MulScalarBy(float, float4x2) -> float4x2
+        MulByScalar(float3, float) -> float3
+        MulVectors(float3, float3) -> float
+        MulVectorMatrix(float3, float3x2) -> float2
+        MulByScalar(float4x2, float) -> float4x2
+        MulMatrixVector(float4x2, float2) -> float4
+        MulMatrices(float4x2, float2x2) -> float4x2
+    "#]]
+    .assert_eq(&calls.collect::<String>());
 }
 
 #[test]
@@ -55,7 +73,15 @@ fn parameters_follow_the_texture() {
         show(Some(&writable), "Sample", &[]),
         show(Some(&layers), "GetDimensions", &[const { Type::FLOAT }; 5]),
     ];
-    expect![[]].assert_eq(&calls.concat());
+    expect![[r#"
+        Sample(SamplerState, float3, int2) -> float3
+        Sample(SamplerState, float3, float) -> float3
+        no matching function for call to 'Gather': no overload takes 1 argument(s); expected float4 Gather(SamplerState s, float3 location, [out uint status])
+        ImageLoad(int4) -> float3
+        ImageLoad(int2) -> float3
+        no Sample
+        MipDimensions(uint, uint, uint, uint, uint) -> void
+    "#]].assert_eq(&calls.concat());
 }
 
 #[test]
