@@ -2,7 +2,7 @@
 
 use logos::Logos;
 
-use crate::lexer::{block_comment, line_comment};
+use crate::lexer::{block_comment, line_comment, number};
 
 /// Declares [`SyntaxKind`] together with the table that maps rowan's raw kinds back to it.
 macro_rules! syntax_kinds {
@@ -57,8 +57,7 @@ syntax_kinds! {
         #[regex(r"[A-Za-z_$\u{a1}-\u{fefe}][A-Za-z0-9_$\u{a1}-\u{fefe}]*", priority = 1)]
         Ident,
         /// A preprocessing number: integer, float or malformed.
-        #[regex(r"\.?[0-9]([0-9A-Za-z_.]|[eEpP][+-])*")]
-        #[regex(r"1\.#INF[fFhHlL]?")]
+        #[regex(r"\.?[0-9]", number)]
         Number,
         #[regex(r#""([^"\\\n]|\\[^\r]|\\\r\n?)*""#)]
         String,

@@ -6,15 +6,21 @@
 pub mod ast;
 mod kind;
 mod lexer;
+pub mod limits;
 pub mod literal;
 mod parser;
 mod preprocess;
+mod source;
 mod unit;
 
 pub use crate::{
     kind::{Hlsl, SyntaxKind},
-    lexer::LexedFile,
+    lexer::{LexedFile, decode},
     parser::{NameKind, Oracle, Parse, SyntaxError, parse_body, parse_declaration, parse_file},
-    preprocess::{IncludeRequest, Includer, PreprocessDiagnostic, PreprocessOptions, Preprocessed, preprocess},
-    unit::{Chunk, ChunkKey, Declaration, Item, Loc, PackMatrix, Position, SourceFile, Trace, Unit},
+    preprocess::{
+        EditorInfo, IncludeRequest, Includer, MacroUse, Pragma, PreprocessDiagnostic, PreprocessOptions, Preprocessed,
+        WarningLevel, preprocess,
+    },
+    source::{Position, SourceFile, Trace},
+    unit::{Chunk, ChunkKey, Declaration, Item, Loc, PackMatrix, Unit},
 };

@@ -110,6 +110,22 @@ impl BinaryOp {
         [Add, Sub, Mul, Div, Rem, BitAnd, BitOr, BitXor, Shl, Shr, And, Or, Lt, Gt, Le, Ge, Eq, Ne]
     };
 
+    /// How tightly it binds, from 1 for `||`.
+    pub fn precedence(self) -> u8 {
+        match self {
+            Self::Or => 1,
+            Self::And => 2,
+            Self::BitOr => 3,
+            Self::BitXor => 4,
+            Self::BitAnd => 5,
+            Self::Eq | Self::Ne => 6,
+            Self::Lt | Self::Gt | Self::Le | Self::Ge => 7,
+            Self::Shl | Self::Shr => 8,
+            Self::Add | Self::Sub => 9,
+            Self::Mul | Self::Div | Self::Rem => 10,
+        }
+    }
+
     /// Its spelling.
     pub fn text(self) -> &'static str {
         SyntaxKind::ALL[SyntaxKind::Plus as usize + self as usize].fixed_text().unwrap_or_default()

@@ -1,10 +1,21 @@
-//! The recovering parser.
+//! The recovering parser: recursive descent with lookahead, and no backtracking.
+
+mod builder;
+mod cursor;
+mod declarations;
+mod expressions;
+mod names;
+mod statements;
+mod suffixes;
+mod types;
 
 use rowan::GreenNode;
 
+use self::cursor::{Lexeme, Parser};
 use crate::{
-    Chunk,
+    Chunk, SyntaxKind,
     ast::{Block, Decl, Element},
+    lexer::tokenize,
 };
 
 /// What the grammar needs to know about a name.
@@ -71,16 +82,44 @@ impl Parse {
 }
 
 /// Parses a declaration chunk.
-pub fn parse_declaration(_chunk: &Chunk, _oracle: &dyn Oracle) -> Parse {
-    todo!()
+pub fn parse_declaration(chunk: &Chunk, oracle: &dyn Oracle) -> Parse {
+    let mut parser = Parser::new(lexemes(chunk), Vec::new(), oracle);
+    // A unit ends with such a chunk if a namespace is left open.
+    if chunk.tokens().next().is_some_and(|token| token.0 == SyntaxKind::Eof) {
+        parser.expect(SyntaxKind::RBrace);
+    }
+    parser.file();
+    parser.into_parse()
 }
 
 /// Parses a body chunk. The oracle answers for the function's parameters and template parameters too.
-pub fn parse_body(_chunk: &Chunk, _oracle: &dyn Oracle) -> Parse {
-    todo!()
+pub fn parse_body(chunk: &Chunk, oracle: &dyn Oracle) -> Parse {
+    let mut parser = Parser::new(lexemes(chunk), Vec::new(), oracle);
+    parser.block();
+    parser.into_parse()
 }
 
-/// Parses a whole file without expanding it. The tree prints back byte for byte.
-pub fn parse_file(_text: &str, _oracle: &dyn Oracle) -> Parse {
-    todo!()
+fn lexemes(chunk: &Chunk) -> Vec<Lexeme<'_>> {
+    chunk.tokens().map(|(kind, offset, text)| Lexeme { kind, offset, text }).collect()
+}
+
+/// Parses a whole file without expanding it; directives are trivia. The tree prints back byte for byte.
+pub fn parse_file(text: &str, oracle: &dyn Oracle) -> Parse {
+    let (mut tokens, mut trivia) = (Vec::new(), Vec::new());
+    let mut lexer = tokenize(text).peekable();
+    let mut starts_line = true;
+    while let Some((mut kind, mut range)) = lexer.next() {
+        if kind == SyntaxKind::Hash && starts_line {
+            kind = SyntaxKind::Directive;
+            while let Some((_, next)) = lexer.next_if(|next| next.0 != SyntaxKind::Newline) {
+                range.end = next.end;
+            }
+        }
+        starts_line = kind == SyntaxKind::Newline || (starts_line && kind.is_trivia());
+        let list = if kind.is_trivia() { &mut trivia } else { &mut tokens };
+        list.push(Lexeme { kind, offset: range.start as u32, text: &text[range] });
+    }
+    let mut parser = Parser::new(tokens, trivia, oracle);
+    parser.file();
+    parser.into_parse()
 }

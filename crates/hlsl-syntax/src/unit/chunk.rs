@@ -6,6 +6,9 @@ use std::{
     sync::Arc,
 };
 
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::Tokens;
 use crate::SyntaxKind;
 
 /// The matrix layout that `#pragma pack_matrix` selects.
@@ -20,18 +23,26 @@ pub enum PackMatrix {
 ///
 /// Offsets in a chunk count the bytes of its tokens, laid end to end.
 #[derive(Clone)]
-pub struct Chunk(pub(crate) Arc<ChunkData>);
+pub struct Chunk(Arc<ChunkData>);
 
 #[derive(PartialEq, Eq)]
-pub(crate) struct ChunkData {
-    pub(crate) hash: u64,
-    pub(crate) pack_matrix: Option<PackMatrix>,
-    pub(crate) text: Box<str>,
-    pub(crate) kinds: Box<[SyntaxKind]>,
-    pub(crate) ends: Box<[u32]>,
+struct ChunkData {
+    hash: u64,
+    pack_matrix: Option<PackMatrix>,
+    tokens: Tokens,
 }
 
 impl Chunk {
+    pub(super) fn new(tokens: Tokens, pack_matrix: Option<PackMatrix>) -> Self {
+        let hash = xxh3_64_with_seed(tokens.shapes.as_flattened(), pack_matrix.map_or(0, |order| order as u64 + 1));
+        Self(Arc::new(ChunkData { hash: xxh3_64_with_seed(tokens.text.as_bytes(), hash), pack_matrix, tokens }))
+    }
+
+    /// The number of its tokens.
+    pub fn token_count(&self) -> usize {
+        self.0.tokens.len()
+    }
+
     /// A hash of its tokens and its [`Self::pack_matrix`], the same on every host.
     pub fn content_hash(&self) -> u64 {
         self.0.hash
@@ -44,25 +55,17 @@ impl Chunk {
 
     /// Each token's kind, offset and text.
     pub fn tokens(&self) -> impl Iterator<Item = (SyntaxKind, u32, &str)> {
-        let data = &*self.0;
-        let mut start = 0;
-        data.kinds.iter().zip(&data.ends).map(move |(&kind, &end)| {
-            let offset = std::mem::replace(&mut start, end);
-            (kind, offset, &data.text[offset as usize..end as usize])
-        })
+        self.0.tokens.iter()
     }
 
     /// Its identifiers in order, with repeats.
     pub fn identifiers(&self) -> impl Iterator<Item = &str> {
-        self.tokens().filter(|token| token.0 == SyntaxKind::Ident).map(|token| token.2)
+        self.0.tokens.identifiers(|_| true)
     }
 
     /// Like [`Self::identifiers`], without those that follow a dot.
     pub fn free_identifiers(&self) -> impl Iterator<Item = &str> {
-        let mut previous = SyntaxKind::Eof;
-        self.tokens().filter_map(move |(kind, _, text)| {
-            (std::mem::replace(&mut previous, kind) != SyntaxKind::Dot && kind == SyntaxKind::Ident).then_some(text)
-        })
+        self.0.tokens.identifiers(|before| before != SyntaxKind::Dot)
     }
 }
 

@@ -1,13 +1,16 @@
 //! A preprocessed file, cut into chunks.
 
 mod chunk;
+mod split;
+mod tokens;
 
-use std::sync::Arc;
+use std::sync::OnceLock;
 
 use smol_str::SmolStr;
 
 pub use self::chunk::{Chunk, PackMatrix};
-use crate::{LexedFile, preprocess::Preprocessed};
+pub(crate) use self::{split::is_effect_block, tokens::Tokens};
+use crate::{Position, Preprocessed, Trace};
 
 /// Names a chunk within its unit. It comes from the chunk's content and its enclosing namespaces (for a body, from its
 /// declaration's key and its index), so edits elsewhere do not change it.
@@ -52,17 +55,34 @@ pub struct Declaration {
     pub bodies: Vec<Chunk>,
 }
 
+/// A stretch of the unit's text that lies in one chunk.
+#[derive(Clone, Copy, Debug)]
+struct Piece {
+    start: Loc,
+    unit_offset: u32,
+}
+
+/// What it takes to go between locations and tokens. A compile without diagnostics or debug lines never builds it.
+#[derive(Debug)]
+struct Index {
+    pieces_by_loc: Vec<Piece>,
+    token_offsets: Vec<u32>,
+}
+
 /// A preprocessed file, cut into chunks.
 #[derive(Debug)]
 pub struct Unit {
     items: Vec<Item>,
+    pieces: Vec<Piece>,
+    index: OnceLock<Index>,
     source: Preprocessed,
 }
 
 impl Unit {
     /// Cuts the preprocessor's output into chunks.
     pub fn new(source: Preprocessed) -> Self {
-        Self { items: Vec::new(), source }
+        let (items, pieces) = split::split(&source);
+        Self { items, pieces, index: OnceLock::new(), source }
     }
 
     /// Its declarations and namespace markers, in order.
@@ -76,59 +96,36 @@ impl Unit {
     }
 
     /// Where the token at `loc` is written, outside all macros: for debug information.
-    pub fn position(&self, _loc: Loc) -> Option<Position> {
-        todo!()
+    pub fn position(&self, loc: Loc) -> Option<Position> {
+        self.token_index(loc).map(|index| self.source.position(index))
     }
 
     /// The same with the macro and include chains: for diagnostics.
-    pub fn trace(&self, _loc: Loc) -> Option<Trace> {
-        todo!()
+    pub fn trace(&self, loc: Loc) -> Option<Trace> {
+        self.token_index(loc).map(|index| self.source.trace(index))
     }
 
     /// The index in the unit of the token at `loc`, for sorting diagnostics.
-    pub fn token_index(&self, _loc: Loc) -> Option<usize> {
-        todo!()
+    pub fn token_index(&self, loc: Loc) -> Option<usize> {
+        let Index { pieces_by_loc, token_offsets } = self.index();
+        let before = &pieces_by_loc[..pieces_by_loc.partition_point(|piece| piece.start <= loc)];
+        let piece = before.last().filter(|piece| piece.start.chunk == loc.chunk)?;
+        let unit_offset = piece.unit_offset.saturating_add(loc.offset - piece.start.offset);
+        token_offsets.partition_point(|&offset| offset <= unit_offset).checked_sub(1)
     }
-}
 
-/// A token's place in a file.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Position {
-    /// The file that holds the text.
-    pub file: SourceFile,
-    /// The token's bytes in that file.
-    pub range: std::ops::Range<u32>,
-    /// The name to show: the file's path, unless `#line` gave another.
-    pub name: Arc<str>,
-    /// The line to show, from 1, after `#line`.
-    pub line: u32,
-    /// The column in bytes, from 1.
-    pub column: u32,
-}
-
-impl Position {
-    /// The text of the line that it is on.
-    pub fn line_text(&self) -> &str {
-        todo!()
+    /// The location of the token at `index`: the inverse of [`Self::token_index`].
+    pub fn loc(&self, index: usize) -> Option<Loc> {
+        let unit_offset = *self.index().token_offsets.get(index)?;
+        let piece = self.pieces[..self.pieces.partition_point(|piece| piece.unit_offset <= unit_offset)].last()?;
+        Some(Loc { offset: piece.start.offset + unit_offset - piece.unit_offset, ..piece.start })
     }
-}
 
-/// A position and how the text got there.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Trace {
-    /// The place outside all macro definitions.
-    pub position: Position,
-    /// Each macro that it came through, outermost first, with the place in that macro's definition.
-    pub macros: Vec<(SmolStr, Position)>,
-    /// The `#include` lines that led to the file, innermost first.
-    pub includes: Vec<Position>,
-}
-
-/// A file as the preprocessor reads it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct SourceFile {
-    /// Its name in diagnostics and `__FILE__`, and its identity for `#pragma once`.
-    pub path: Arc<str>,
-    /// Its text and tokens.
-    pub lexed: Arc<LexedFile>,
+    fn index(&self) -> &Index {
+        self.index.get_or_init(|| {
+            let mut pieces_by_loc = self.pieces.clone();
+            pieces_by_loc.sort_unstable_by_key(|piece| piece.start);
+            Index { pieces_by_loc, token_offsets: self.source.tokens.iter().map(|token| token.1).collect() }
+        })
+    }
 }

@@ -1,0 +1,218 @@
+//! Expressions, by precedence climbing.
+
+use super::{NameKind, Parser, builder::Mark};
+use crate::{
+    SyntaxKind::{self, *},
+    ast::Infix,
+};
+
+impl Parser<'_> {
+    pub(super) fn expression(&mut self) {
+        let mark = self.start();
+        self.assignment();
+        while self.eat(Comma) {
+            self.assignment();
+            self.finish(mark, Binary);
+        }
+    }
+
+    pub(super) fn parenthesized_expression(&mut self) {
+        self.expect(LParen);
+        self.with_template_args(false, Self::expression);
+        self.close(RParen);
+    }
+
+    /// Takes an expression without commas, or a list in braces.
+    pub(super) fn initializer(&mut self) {
+        if self.at(LBrace) {
+            self.nested(|parser| parser.node(InitList, |parser| parser.list(LBrace, RBrace, Self::initializer)));
+        } else {
+            self.assignment();
+        }
+    }
+
+    pub(super) fn arguments(&mut self) {
+        self.list(LParen, RParen, Self::initializer);
+    }
+
+    fn assignment(&mut self) {
+        let mark = self.start();
+        self.conditional();
+        if (Eq..=ShrEq).contains(&self.kind()) {
+            self.bump();
+            self.nested(Self::initializer);
+            self.finish(mark, Binary);
+        }
+    }
+
+    pub(super) fn conditional(&mut self) {
+        let mark = self.start();
+        self.binary(0);
+        if self.eat(Question) {
+            self.nested(|parser| {
+                parser.expression();
+                parser.expect(Colon);
+                parser.assignment();
+            });
+            self.finish(mark, Conditional);
+        }
+    }
+
+    /// Takes operands joined by operators whose precedence is above `floor`.
+    fn binary(&mut self, floor: u8) {
+        let mark = self.start();
+        self.nested(Self::unary);
+        while let Some(Infix::Op(op)) = Infix::from_kind(self.kind())
+            && op.precedence() > floor
+            && !(self.in_template_args && matches!(self.kind(), Gt | Shr | GtEq))
+        {
+            self.bump();
+            self.binary(op.precedence());
+            self.finish(mark, Binary);
+        }
+    }
+
+    fn unary(&mut self) {
+        let mark = self.start();
+        let kind = match self.kind() {
+            Plus | Minus | Bang | Tilde | PlusPlus | MinusMinus => {
+                self.bump();
+                Prefix
+            }
+            LParen if self.at_cast() => {
+                self.parenthesized_type();
+                Cast
+            }
+            SizeofKw => {
+                self.bump();
+                if self.at(LParen) && self.is_type_id(1) {
+                    self.parenthesized_type();
+                    return self.finish(mark, Sizeof);
+                }
+                Sizeof
+            }
+            _ => {
+                self.primary();
+                return self.postfix(mark);
+            }
+        };
+        self.nested(if kind == Cast && self.at(LBrace) { Self::initializer } else { Self::unary });
+        self.finish(mark, kind);
+    }
+
+    fn parenthesized_type(&mut self) {
+        self.bump();
+        self.with_template_args(false, Self::type_id);
+        self.close(RParen);
+    }
+
+    fn at_cast(&self) -> bool {
+        if self.is_type_keyword(1) {
+            return true;
+        }
+        if !matches!(
+            (self.nth(1), self.nth(2)),
+            (Ident, RParen | LBracket | Lt | ColonColon | Modifier) | (ColonColon, _)
+        ) {
+            return false;
+        }
+        self.name_ahead(1).is_some_and(|name| match (name.kind, self.nth(name.end)) {
+            // No operator is missing between the two only if this is a cast.
+            (NameKind::Unknown, RParen) => {
+                matches!(self.nth(name.end + 1), Ident | Number | LParen | Bang | Tilde | ThisKw | TrueKw | FalseKw)
+            }
+            (kind, next) => kind.is_type() && next != LParen,
+        })
+    }
+
+    fn primary(&mut self) {
+        match (self.kind(), self.nth(1)) {
+            (Ident, LParen | Lt | ColonColon) | (ColonColon, _) => self.name_or_construction(),
+            (Ident, Ident) if self.is_modifier(0) => self.construction(),
+            (Ident, _) => self.bump_as(NameRef),
+            (TypenameKw, _) => self.construction(),
+            (String, String) => self.node(StringList, |parser| while parser.eat(String) {}),
+            (Number | String | Char | TrueKw | FalseKw | ThisKw, _) => self.bump(),
+            (LParen, _) => self.node(Paren, Self::parenthesized_expression),
+            (OperatorKw, _) => self.operator_name(NameRef),
+            _ => self.missing(MissingExpr, "expected an expression"),
+        }
+    }
+
+    fn name_or_construction(&mut self) {
+        match self.name_ahead(0) {
+            Some(name) if name.kind.is_type() => self.construction(),
+            name => self.path(NameRef, Path, name.map_or(usize::MAX, |name| name.end)),
+        }
+    }
+
+    fn construction(&mut self) {
+        self.node(Construct, |parser| {
+            parser.modifiers();
+            parser.type_specifier(NameKind::Type);
+            if parser.at(LParen) {
+                parser.arguments();
+            } else {
+                parser.error("expected '(' after a type in an expression");
+            }
+        });
+    }
+
+    #[inline]
+    fn postfix(&mut self, mark: Mark) {
+        while let Some(kind) = self.postfix_operator() {
+            self.finish(mark, kind);
+        }
+    }
+
+    #[inline]
+    fn postfix_operator(&mut self) -> Option<SyntaxKind> {
+        Some(match self.kind() {
+            LParen => {
+                self.arguments();
+                Call
+            }
+            LBracket => {
+                self.bump();
+                self.with_template_args(false, Self::expression);
+                self.close(RBracket);
+                Index
+            }
+            Dot | Arrow => {
+                self.member();
+                Member
+            }
+            PlusPlus | MinusMinus => {
+                self.bump();
+                Postfix
+            }
+            _ => return None,
+        })
+    }
+
+    fn member(&mut self) {
+        if self.at(Arrow) {
+            self.error("operator '->' is not supported in HLSL");
+        }
+        self.bump();
+        self.qualifier(TypePath);
+        let is_marked = self.eat(TemplateKw);
+        if self.at(OperatorKw) {
+            self.operator_name(Ident);
+        } else if !self.eat(Ident) {
+            return self.error("expected a member's name");
+        }
+        if self.at(Lt) && (is_marked || self.at_method_template_args()) {
+            self.template_args();
+        }
+    }
+
+    /// The oracle knows nothing of members, so `e.f<...>(` is a call if what is between reads as arguments.
+    fn at_method_template_args(&self) -> bool {
+        let Some(end) = self.past_guessed_template_args(0).filter(|&end| self.nth(end) == LParen) else { return false };
+        // `f(a.x < b, c > (d))` has two comparisons.
+        let is_one_argument = (0..end).all(|inside| self.nth(inside) != Comma);
+        self.is_type_id(1)
+            || (self.nth(end - 1) == Gt && (is_one_argument || self.is_type_id(end - 2) || self.nth(end - 2) != Ident))
+    }
+}
