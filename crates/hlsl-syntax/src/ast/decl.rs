@@ -75,7 +75,7 @@ views! {
     LayoutItem: LayoutItem;
 }
 
-with_attributes!(VarDecl, Declarator, Function, Param, Cbuffer);
+with_attributes!(Alias, VarDecl, Declarator, Function, Param, Cbuffer);
 
 /// Gives views the parts of a declaration that stand before its names.
 macro_rules! with_specifiers {

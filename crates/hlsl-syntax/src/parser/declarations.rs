@@ -139,9 +139,10 @@ impl Parser<'_> {
 
     fn using(&mut self, templated: Templated) -> SyntaxKind {
         self.bump();
-        let is_alias = self.nth(1) == Eq;
+        let is_alias = matches!(self.nth(1), Eq | LBracket);
         if is_alias {
             self.declared_name(templated.type_kind());
+            self.attributes();
             self.expect(Eq);
             self.type_id();
         } else {
@@ -224,7 +225,10 @@ impl Parser<'_> {
     /// Takes `a[2] = e, b`. The first declarator starts at `mark`.
     pub(super) fn declarators(&mut self, mut mark: Mark, declares: NameKind) {
         loop {
-            self.declared_name(declares);
+            // A bit-field that is only padding has no name.
+            if (self.kind(), self.nth(1)) != (Colon, Number) {
+                self.declared_name(declares);
+            }
             self.suffixes();
             if !self.effect_initializer() && self.eat(Eq) {
                 self.initializer();

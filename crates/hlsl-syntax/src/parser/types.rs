@@ -16,7 +16,9 @@ impl Parser<'_> {
                     || matches!(after, Lt | ColonColon)
                     || self.classify(&[], self.nth_text(ahead + 1)).is_type()
             }
-            (Ident, LBracket) => self.nth(ahead + 2) == LBracket,
+            (Ident, LBracket) => {
+                self.nth(ahead + 2) == LBracket && ast::Modifier::from_text(self.nth_text(ahead)).is_some()
+            }
             _ => false,
         }
     }

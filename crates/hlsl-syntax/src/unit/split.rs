@@ -154,7 +154,7 @@ impl<'a> Splitter<'a> {
                 continue;
             }
             self.advance();
-            if head.ends_with(kind) {
+            if head.ends_with(kind, self.kind(self.at.token)) {
                 break;
             }
         }
@@ -244,9 +244,9 @@ struct Head {
 }
 
 impl Head {
-    /// Whether the declaration ends with its next token, which is of this kind.
+    /// Whether the declaration ends with a token of this kind, which is followed by `next`.
     #[inline]
-    fn ends_with(&mut self, kind: SyntaxKind) -> bool {
+    fn ends_with(&mut self, kind: SyntaxKind, next: SyntaxKind) -> bool {
         match kind {
             LBrace => self.depth += 1,
             RBrace if self.depth == 0 => return true,
@@ -260,7 +260,10 @@ impl Head {
             TemplateKw | OperatorKw => self.past_annotations = true,
             Eq if self.angles == 0 => self.past_annotations = true,
             Eq => self.in_annotation = true,
-            Lt if !self.past_annotations => self.angles += 1,
+            Lt if !self.past_annotations => {
+                self.angles += 1;
+                self.in_annotation |= next == Semicolon;
+            }
             Gt | Shr | GtEq => {
                 self.angles = self.angles.saturating_sub(1 + usize::from(kind == Shr));
                 self.in_annotation &= self.angles > 0;
