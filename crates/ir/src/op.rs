@@ -19,6 +19,8 @@ pub enum Op {
     Glsl(GlslOp),
     /// Inline SPIR-V, assumed to do anything: `[literal opcode, operands..]`. Of type void, it has no result.
     Inline,
+    /// `[value computed from flat inputs, vertex]`: the value at that vertex of the triangle. Legalisation removes it.
+    AtVertex,
 
     /// `[literal function index, arguments..]`; see [`Module::callee`](crate::Module::callee).
     Call,
@@ -126,6 +128,7 @@ impl Op {
             Op::Glsl(GlslOp::InterpolateAtCentroid | GlslOp::InterpolateAtSample | GlslOp::InterpolateAtOffset) => {
                 Effect::Convergent
             }
+            Op::AtVertex => Effect::Convergent,
             Op::If | Op::Switch | Op::Loop | Op::Block => Effect::Construct,
             Op::Exit | Op::Continue | Op::Repeat | Op::Return => Effect::Terminator,
             Op::Param | Op::Result => Effect::Read,

@@ -2,7 +2,7 @@
 
 use hlsl_sema::intrinsics::Intrinsic as I;
 use hlslc_ir::spirv::{BuiltIn, Op as S};
-use hlslc_ir::{Builder, Flags, GlslOp as G, Type, Value};
+use hlslc_ir::{Builder, Flags, GlslOp as G, Op, Type, Value};
 use smallvec::smallvec;
 
 use super::Call;
@@ -23,7 +23,7 @@ pub(super) fn lower(cx: &mut Context, call: &Call) -> Lowered<Values> {
         I::Clip => return clip(cx, call.args[0]),
         I::IsHelperLane => return Ok(smallvec![is_helper(cx, call)?]),
         I::GetAttributeAtVertex => {
-            return Ok(by_rows(&mut cx.b, &call.args, |b, args| smallvec![b.same(G::InterpolateAtSample, args)]));
+            return Ok(by_rows(&mut cx.b, &call.args, |b, args| smallvec![b.same(Op::AtVertex, args)]));
         }
         _ => return Ok(by_rows(&mut cx.b, &call.args, |b, args| smallvec![interpolate(b, call.intrinsic, args)])),
     };

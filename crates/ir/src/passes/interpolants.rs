@@ -1,0 +1,179 @@
+//! Ties `InterpolateAt*` and [`Op::AtVertex`] to the input variables behind their operands.
+//!
+//! ```text
+//! %x = Load @input                      %x = Load @input
+//! %y = VectorShuffle %x %x 1 0    =>    %c = InterpolateAtCentroid @input
+//! %z = InterpolateAtCentroid %y         %z = VectorShuffle %c %c 1 0
+//! ```
+//!
+//! Calls are inlined and locals are in SSA form by now. The operand's computation is repeated with each load of an
+//! input replaced.
+
+use rustc_hash::FxHashMap;
+use smallvec::{SmallVec, smallvec};
+use spirv::{Decoration, ExecutionModel, Op as S, StorageClass};
+
+use super::Error;
+use crate::{Effect, GlslOp, Module, Op, Type, TypeKind, Value};
+
+/// How many operations may lie between an input and its interpolation.
+const MAX_DEPTH: u32 = 64;
+
+/// The vertices of the triangle that a fragment lies in.
+const VERTICES: u32 = 3;
+
+type Values = SmallVec<[Value; 4]>;
+
+/// Whether `op` is one that this pass resolves.
+pub(super) fn is_request(op: Op) -> bool {
+    use GlslOp::{InterpolateAtCentroid, InterpolateAtOffset, InterpolateAtSample};
+    matches!(op, Op::AtVertex | Op::Glsl(InterpolateAtCentroid | InterpolateAtSample | InterpolateAtOffset))
+}
+
+pub(super) fn run(module: &mut Module) -> Result<(), Error> {
+    let is_open =
+        |&inst: &Value| is_request(module.op(inst)) && module.as_pointer(module.ty(module.operands(inst)[0])).is_none();
+    let requests: Vec<Value> = all_insts(module).filter(is_open).collect();
+    let has_fragments = module.entry_points.iter().any(|entry| entry.model == ExecutionModel::Fragment);
+    if has_fragments && requests.iter().any(|&request| module.op(request) == Op::AtVertex) {
+        expose_vertices(module);
+    }
+    for request in requests {
+        let location = module.location(request);
+        let operand = module.operands(request)[0];
+        let mut replay = Replay { module, request, done: FxHashMap::default() };
+        let value = replay.value(operand, 0).filter(|_| has_fragments).ok_or_else(|| Error {
+            location,
+            message: "an attribute must come straight from a pixel shader's input: a 32-bit one to be evaluated, or \
+                      a 'nointerpolation' one to be read at a vertex"
+                .to_owned(),
+        })?;
+        module.replace_uses(request, value);
+        module.remove(request);
+    }
+    Ok(())
+}
+
+fn all_insts(module: &Module) -> impl Iterator<Item = Value> {
+    module.functions().flat_map(|function| module.walk(module.function(function).body))
+}
+
+fn has(module: &Module, variable: Value, kind: Decoration) -> bool {
+    module.decorations(variable).iter().any(|decoration| decoration.kind == kind)
+}
+
+fn is_input(module: &Module, pointer: Value) -> bool {
+    matches!(module.as_pointer(module.ty(pointer)), Some((StorageClass::Input, _)))
+}
+
+/// Turns each flat input into an array with an element for each vertex. Ordinary reads get the provoking one.
+fn expose_vertices(module: &mut Module) {
+    let is_flat = |module: &Module, value: Value| {
+        value.is_item()
+            && is_input(module, value)
+            && has(module, value, Decoration::Flat)
+            && !has(module, value, Decoration::BuiltIn)
+    };
+    let reads_flat = |&inst: &Value| module.operands(inst).first().is_some_and(|&first| is_flat(module, first));
+    let readers: Vec<Value> = all_insts(module).filter(reads_flat).collect();
+    let variables: Vec<Value> = module.globals.iter().copied().filter(|&global| is_flat(module, global)).collect();
+    for variable in variables {
+        let array = module.array_type(module.pointee(variable), VERTICES);
+        module.item_mut(variable).ty = module.pointer_type(StorageClass::Input, array);
+        module.decorate(variable, Decoration::PerVertexKHR);
+    }
+    for reader in readers {
+        let (variable, first) = (module.operands(reader)[0], module.const_u32(0));
+        let element = pointer_before(module, reader, variable, &[first]);
+        module.set_operand(reader, 0, element);
+    }
+}
+
+fn insert_before(module: &mut Module, anchor: Value, op: impl Into<Op>, ty: Type, operands: &[Value]) -> Value {
+    let inst = module.create(op, ty, operands);
+    module.set_location(inst, module.location(anchor));
+    module.insert_before(anchor, inst);
+    inst
+}
+
+fn pointer_before(module: &mut Module, anchor: Value, base: Value, indices: &[Value]) -> Value {
+    let part = |ty, &index: &Value| module.part_type(ty, module.as_constant(index).unwrap_or(0) as u32);
+    let pointee = indices.iter().fold(module.pointee(base), part);
+    let ty = module.pointer_type(StorageClass::Input, pointee);
+    let operands: Values = [base].into_iter().chain(indices.iter().copied()).collect();
+    insert_before(module, anchor, S::AccessChain, ty, &operands)
+}
+
+/// Repeats a computation for one request.
+struct Replay<'a> {
+    module: &'a mut Module,
+    request: Value,
+    done: FxHashMap<Value, Value>,
+}
+
+impl Replay<'_> {
+    fn value(&mut self, value: Value, depth: u32) -> Option<Value> {
+        if !value.is_inst() {
+            return Some(value);
+        }
+        if let Some(&known) = self.done.get(&value) {
+            return Some(known);
+        }
+        let (op, mut operands) = (self.module.op(value), Values::from_slice(self.module.operands(value)));
+        let repeated = if op == S::Load.into() && is_input(self.module, operands[0]) {
+            if self.module.op(self.request) == Op::AtVertex {
+                self.at_vertex(operands[0])
+            } else {
+                self.interpolate(operands[0])
+            }?
+        } else if op.effect() == Effect::Pure && depth < MAX_DEPTH {
+            let data = if op == S::VectorExtractDynamic.into() { 1 } else { operands.len() };
+            for operand in &mut operands[..data] {
+                *operand = self.value(*operand, depth + 1)?;
+            }
+            self.insert(op, self.module.ty(value), &operands)
+        } else {
+            return None;
+        };
+        self.done.insert(value, repeated);
+        Some(repeated)
+    }
+
+    fn insert(&mut self, op: impl Into<Op>, ty: Type, operands: &[Value]) -> Value {
+        insert_before(self.module, self.request, op, ty, operands)
+    }
+
+    fn at_vertex(&mut self, mut pointer: Value) -> Option<Value> {
+        let mut indices = Values::new();
+        while self.module.op(pointer) == S::AccessChain.into() {
+            let operands = self.module.operands(pointer);
+            indices.insert_from_slice(0, &operands[1..]);
+            pointer = operands[0];
+        }
+        *indices.first_mut().filter(|_| has(self.module, pointer, Decoration::PerVertexKHR))? =
+            self.module.operands(self.request)[1];
+        let element = pointer_before(self.module, self.request, pointer, &indices);
+        Some(self.insert(S::Load, self.module.pointee(element), &[element]))
+    }
+
+    fn interpolate(&mut self, pointer: Value) -> Option<Value> {
+        let ty = self.module.pointee(pointer);
+        match *self.module.kind(self.module.lanes(ty).0) {
+            TypeKind::Float { width: 32 } => {
+                let mut operands: Values = smallvec![pointer];
+                operands.extend_from_slice(&self.module.operands(self.request)[1..]);
+                Some(self.insert(self.module.op(self.request), ty, &operands))
+            }
+            TypeKind::Int { .. } | TypeKind::Bool => Some(self.insert(S::Load, ty, &[pointer])),
+            _ => {
+                let mut parts = Values::new();
+                for index in 0..self.module.part_count(ty)? {
+                    let index = self.module.const_u32(index);
+                    let part = pointer_before(self.module, self.request, pointer, &[index]);
+                    parts.push(self.interpolate(part)?);
+                }
+                Some(self.insert(S::CompositeConstruct, ty, &parts))
+            }
+        }
+    }
+}
