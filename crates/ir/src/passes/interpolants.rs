@@ -14,7 +14,7 @@ use smallvec::{SmallVec, smallvec};
 use spirv::{Decoration, ExecutionModel, Op as S, StorageClass};
 
 use super::Error;
-use crate::{Effect, GlslOp, Module, Op, Type, TypeKind, Value};
+use crate::{Effect, Module, Op, Type, TypeKind, Value};
 
 /// How many operations may lie between an input and its interpolation.
 const MAX_DEPTH: u32 = 64;
@@ -26,7 +26,7 @@ type Values = SmallVec<[Value; 4]>;
 
 /// Whether `op` is one that this pass resolves.
 pub(super) fn is_request(op: Op) -> bool {
-    use GlslOp::{InterpolateAtCentroid, InterpolateAtOffset, InterpolateAtSample};
+    use spirv::GlslStd450Op::{InterpolateAtCentroid, InterpolateAtOffset, InterpolateAtSample};
     matches!(op, Op::AtVertex | Op::Glsl(InterpolateAtCentroid | InterpolateAtSample | InterpolateAtOffset))
 }
 
