@@ -1,0 +1,239 @@
+//! The state of checking one chunk.
+
+use std::{mem, sync::Arc};
+
+use hlsl_syntax::{Chunk, ChunkKey, Loc, PackMatrix, Parse, parse_body, parse_declaration};
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+use smol_str::SmolStr;
+
+use crate::{
+    Diagnostic, GlobalItem, Options,
+    decl::{DeclId, Function, StructDef},
+    env::Env,
+    hir::{Body, Definition, Expr, ExprId, ExprKind, Fragment},
+    locals::Locals,
+    scope::{Entity, Scope, Symbol},
+    suggest::Misspelling,
+    types::Type,
+};
+
+/// How deeply expressions, statements and instantiations may nest in all, so that a 1 MB stack is enough.
+pub const MAX_NESTING: u32 = 512;
+
+/// What checking one chunk gives.
+#[derive(Debug, Default)]
+pub(crate) struct Checked {
+    /// That of the request.
+    pub(crate) fingerprint: u64,
+    pub(crate) symbols: Vec<Symbol>,
+    pub(crate) globals: Vec<GlobalItem>,
+    pub(crate) initializers: Vec<(DeclId, Arc<Fragment>)>,
+    /// The functions declared outside templates.
+    pub(crate) functions: Vec<Arc<Function>>,
+    pub(crate) definitions: Vec<Arc<Definition>>,
+    /// The calls of templates' instances, whose bodies are still to be checked.
+    pub(crate) instances: Vec<(Arc<Function>, Loc)>,
+    /// Whether a template is declared, which needs the chunk's names wherever it is instantiated.
+    pub(crate) declares_template: bool,
+    pub(crate) struct_instances: Vec<Arc<StructDef>>,
+    pub(crate) diagnostics: Vec<Diagnostic>,
+    pub(crate) misspellings: Vec<Misspelling>,
+}
+
+pub(crate) struct Checker<'a> {
+    pub(crate) options: Options,
+    pub(crate) env: &'a Env,
+    pub(crate) frame: Frame,
+    /// What has been declared while checking this chunk, by owner and name, latest last.
+    pub(crate) declared: FxHashMap<u64, SmallVec<[(Entity, Loc); 1]>>,
+    /// The instances of struct and variable templates whose members are in `declared`.
+    pub(crate) instances: FxHashMap<DeclId, Entity>,
+    /// Faults inside a struct's instance, which count even if a failed deduction asked for the instance.
+    pub(crate) instance_diagnostics: Vec<Diagnostic>,
+    pub(crate) depth: u32,
+    /// Whether a limit on instantiation was passed, after which nothing more is instantiated.
+    pub(crate) is_exhausted: bool,
+    pub(crate) out: Checked,
+}
+
+/// The syntax tree that a frame reads.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Source {
+    pub(crate) key: ChunkKey,
+    /// That of the check that parsed the chunk.
+    pub(crate) fingerprint: u64,
+    /// Kept only where a template may be declared.
+    pub(crate) tree: Option<Arc<Parse>>,
+    pub(crate) pack_matrix: Option<PackMatrix>,
+}
+
+/// The state that belongs to one function, declaration or instantiation.
+pub(crate) struct Frame {
+    pub(crate) source: Source,
+    pub(crate) scope: Scope,
+    pub(crate) body: Body,
+    pub(crate) function: Option<Arc<Function>>,
+    pub(crate) locals: Locals,
+    pub(crate) callees: Vec<(Arc<Function>, u32)>,
+    called: FxHashSet<DeclId>,
+    pub(crate) can_break: bool,
+    pub(crate) can_continue: bool,
+}
+
+impl Frame {
+    pub(crate) fn new(source: Source, scope: Scope) -> Frame {
+        Frame {
+            body: Body::new(source.key),
+            source,
+            scope,
+            function: None,
+            locals: Locals::default(),
+            callees: Vec::new(),
+            called: FxHashSet::default(),
+            can_break: false,
+            can_continue: false,
+        }
+    }
+}
+
+impl<'a> Checker<'a> {
+    pub(crate) fn new(options: Options, env: &'a Env, fingerprint: u64) -> Checker<'a> {
+        Checker {
+            options,
+            env,
+            frame: Frame::new(Source::default(), Scope::default()),
+            declared: FxHashMap::default(),
+            instances: FxHashMap::default(),
+            instance_diagnostics: Vec::new(),
+            depth: 0,
+            is_exhausted: false,
+            out: Checked { fingerprint, ..Checked::default() },
+        }
+    }
+
+    fn source(&self, key: ChunkKey, chunk: &Chunk) -> Source {
+        Source { key, fingerprint: self.out.fingerprint, tree: None, pack_matrix: chunk.pack_matrix() }
+    }
+
+    pub(crate) fn check_declaration(mut self, key: ChunkKey, chunk: &Chunk, scope: &Scope) -> Checked {
+        self.frame = Frame::new(self.source(key, chunk), scope.clone());
+        let parse = Arc::new(parse_declaration(chunk, &self));
+        self.frame.source.tree = Some(parse.clone());
+        parse.decls().for_each(|decl| self.declare(decl));
+        self.finish(&parse)
+    }
+
+    pub(crate) fn check_body(mut self, key: ChunkKey, chunk: &Chunk, function: &Arc<Function>) -> Checked {
+        self.frame = Frame::new(self.source(key, chunk), function.scope.clone());
+        self.begin_function(function);
+        let parse = parse_body(chunk, &self);
+        if let Some(block) = parse.block() {
+            self.finish_function(function, block);
+        }
+        self.finish(&parse)
+    }
+
+    fn finish(mut self, parse: &Parse) -> Checked {
+        self.out.diagnostics.append(&mut self.instance_diagnostics);
+        if let Some(first) = parse.errors.first() {
+            // What follows a syntax error was read by guesswork, so its other faults are likely not the user's.
+            let key = self.frame.source.key;
+            let is_sound = |loc: Loc| loc.chunk != key || loc.offset < first.offset;
+            self.out.diagnostics.retain(|diagnostic| diagnostic.loc.is_none_or(is_sound));
+            for error in &parse.errors {
+                self.error(error.offset, error.message.clone());
+            }
+        }
+        self.out
+    }
+
+    pub(crate) fn loc(&self, offset: u32) -> Loc {
+        Loc { chunk: self.frame.source.key, offset }
+    }
+
+    pub(crate) fn add(&mut self, kind: ExprKind, ty: Type, offset: u32) -> ExprId {
+        self.frame.body.exprs.alloc(Expr { kind, ty, offset })
+    }
+
+    #[cold]
+    pub(crate) fn error(&mut self, offset: u32, message: impl Into<String>) -> &mut Diagnostic {
+        self.out.diagnostics.push_mut(Diagnostic::error(self.loc(offset), message))
+    }
+
+    #[cold]
+    pub(crate) fn warn(&mut self, group: &'static str, offset: u32, message: impl Into<String>) -> &mut Diagnostic {
+        self.out.diagnostics.push_mut(Diagnostic::warning(group, self.loc(offset), message))
+    }
+
+    /// Runs `check` one level deeper, unless that is too deep.
+    pub(crate) fn nested<T>(&mut self, offset: u32, check: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        if self.depth >= MAX_NESTING {
+            self.error(offset, format!("code is nested more than {MAX_NESTING} levels deep"));
+            return None;
+        }
+        self.depth += 1;
+        let result = check(self);
+        self.depth -= 1;
+        Some(result)
+    }
+
+    /// Runs `check` in a frame of its own.
+    pub(crate) fn in_frame<T>(&mut self, source: Source, scope: Scope, check: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = Box::new(mem::replace(&mut self.frame, Frame::new(source, scope)));
+        let result = check(self);
+        self.frame = *outer;
+        result
+    }
+
+    /// Runs `check` with names looked up from another scope.
+    pub(crate) fn in_scope<T>(&mut self, scope: Scope, check: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = mem::replace(&mut self.frame.scope, scope);
+        let result = check(self);
+        self.frame.scope = outer;
+        result
+    }
+
+    /// Runs `check`, turning its errors into `None`.
+    pub(crate) fn silently<T>(&mut self, check: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        let before = self.out.diagnostics.len();
+        let result = check(self);
+        let failed = self.out.diagnostics.drain(before..).any(|diagnostic| diagnostic.is_error());
+        result.filter(|_| !failed)
+    }
+
+    /// Checks an expression into a body of its own.
+    pub(crate) fn fragment(&mut self, check: impl FnOnce(&mut Self) -> ExprId) -> Fragment {
+        let (source, scope) = (self.frame.source.clone(), self.scope_for_nested_code());
+        self.in_frame(source, scope, |checker| {
+            let root = check(checker);
+            Fragment { body: checker.take_body(), root }
+        })
+    }
+
+    pub(crate) fn take_body(&mut self) -> Body {
+        mem::replace(&mut self.frame.body, Body::new(self.frame.source.key))
+    }
+
+    /// Notes that the code being checked calls `function`.
+    pub(crate) fn record_call(&mut self, function: &Arc<Function>, offset: u32) {
+        if self.frame.called.insert(function.id) {
+            self.frame.callees.push((function.clone(), offset));
+            if function.scope.is_generic() {
+                self.out.instances.push((function.clone(), self.loc(offset)));
+            }
+        }
+    }
+
+    /// Reports a name that stands for nothing. The unit, which knows every global, suggests another.
+    #[cold]
+    pub(crate) fn undeclared(&mut self, offset: u32, what: &str, name: &str) {
+        let is_type = what.contains("type");
+        let message = if is_type { format!("unknown {what} '{name}'") } else { format!("use of undeclared {what} '{name}'") };
+        self.error(offset, message);
+        let fields = self.frame.function.iter().filter_map(|function| function.receiver.as_ref());
+        let fields = fields.flat_map(|def| def.fields.iter().map(|field| field.var.name.as_str()));
+        let nearby = crate::suggest::closest(name, self.frame.locals.names().chain(fields)).map(SmolStr::new);
+        self.out.misspellings.push(Misspelling { loc: self.loc(offset), name: name.into(), is_type, nearby });
+    }
+}

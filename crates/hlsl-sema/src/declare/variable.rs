@@ -1,0 +1,284 @@
+//! Variables: global, in buffers, static and local.
+
+use std::sync::Arc;
+
+use hlsl_syntax::ast::{self, Decl};
+
+use super::Target;
+use crate::{
+    Dialect, GlobalItem,
+    attribute::AttributeKind,
+    builtin_types::{self, Builtin},
+    checker::Checker,
+    decl::{BufferBlock, DeclId, Global, Modifiers, Storage, Variable},
+    hir::{Constant, ExprId, ExprKind, Fragment, Local, LocalId, StmtId, StmtKind},
+    lookup::{Found, Qualifier},
+    scope::Entity,
+    types::Type,
+};
+
+/// The buffer whose members are being declared.
+pub(crate) struct OpenBuffer {
+    id: DeclId,
+    members: Vec<Arc<Global>>,
+}
+
+impl Checker<'_> {
+    /// The type and modifiers of a declaration. Attributes before a lone `struct` are that struct's.
+    pub(crate) fn declaration_specifiers(&mut self, decl: ast::VarDecl<'_>) -> (Type, Modifiers) {
+        match decl.ty() {
+            ast::Type::Struct(def) if decl.declarators().next().is_none() => {
+                let attributes = self.attributes(decl.attributes(), Target::Type);
+                (self.declare_struct(def, attributes), Modifiers::empty())
+            }
+            ty => self.specifiers(decl.modifiers(), ty),
+        }
+    }
+
+    /// What all the declarators of a declaration have in common.
+    pub(crate) fn shared_parts(&mut self, decl: ast::VarDecl<'_>) -> Variable {
+        let (ty, modifiers) = self.declaration_specifiers(decl);
+        let mut shared = Variable { modifiers, ..Variable::new("", ty, self.loc(decl.offset())) };
+        if decl.declarators().next().is_some() {
+            shared.attributes = self.attributes(decl.attributes(), Target::Variable);
+            self.layout(&mut shared.attributes, decl.layout_items());
+        }
+        shared
+    }
+
+    pub(crate) fn variable<'t>(
+        &mut self,
+        shared: &Variable,
+        declarator: ast::Declarator<'t>,
+    ) -> (Variable, Option<ast::BitField<'t>>) {
+        let (name, offset) = declarator.name().map_or(("", declarator.offset()), |name| (name.text(), name.offset()));
+        let ty = self.with_dimensions(shared.ty.clone(), declarator.dimensions());
+        let mut var = Variable::new(name, ty, self.loc(offset));
+        (var.modifiers, var.attributes) = (shared.modifiers, shared.attributes.clone());
+        for attribute in self.attributes(declarator.attributes(), Target::Variable).iter() {
+            var.attributes.push(attribute.clone());
+        }
+        self.layout(&mut var.attributes, declarator.layout_items());
+        let bit_field = self.annotate(&mut var, declarator.annotations());
+        (var, bit_field)
+    }
+
+    pub(crate) fn require_storable(&mut self, var: &Variable, what: &str) {
+        let is_complete = match var.ty.innermost() {
+            Type::Struct(def) => def.is_complete,
+            ty => *ty != Type::Void,
+        };
+        if !is_complete {
+            self.error(var.loc.offset, format!("{what} '{}' has incomplete type '{}'", var.name, var.ty));
+        }
+    }
+
+    /// Whether the declaration's type is one of the effect framework's, which nothing can use.
+    fn is_effect_state(&self, decl: ast::VarDecl<'_>) -> bool {
+        let ast::Type::Named(path) = decl.ty() else { return false };
+        path.simple().is_some_and(|name| {
+            let builtin = builtin_types::lookup(crate::intrinsics::Namespace::Global, name.text(), self.options);
+            matches!(builtin, Some(Builtin::Ignored)) && matches!(self.search(name.text()), Found::Nothing(_))
+        })
+    }
+
+    pub(crate) fn declare_globals(&mut self, decl: ast::VarDecl<'_>, mut buffer: Option<&mut OpenBuffer>) {
+        if self.is_effect_state(decl) {
+            return;
+        }
+        let shared = self.shared_parts(decl);
+        for declarator in decl.declarators() {
+            let (var, bit_field) = self.variable(&shared, declarator);
+            if let Some(bit_field) = bit_field {
+                self.error(bit_field.offset(), "only a field can be a bit-field");
+            }
+            if let Some(path) = declarator.qualifier() {
+                self.define_static_member(path, var, declarator.initializer());
+                continue;
+            }
+            let id = self.new_id(&var.name, var.loc.offset);
+            let is_defined_outside = self.frame.scope.is_generic() && declarator.initializer().is_none();
+            let from_outside = is_defined_outside.then(|| self.define_member_from_outside(id, &var)).flatten();
+            let global = from_outside.unwrap_or_else(|| self.global(id, var, declarator.initializer(), buffer.as_deref_mut()));
+            self.bind_token(declarator.name(), Entity::Global(global));
+        }
+    }
+
+    /// Makes a variable outside a function and lists it, but does not bind its name.
+    pub(crate) fn global(
+        &mut self,
+        id: DeclId,
+        mut var: Variable,
+        initializer: Option<ast::Expr<'_>>,
+        buffer: Option<&mut OpenBuffer>,
+    ) -> Arc<Global> {
+        if var.ty == Type::String {
+            var.modifiers |= Modifiers::STATIC | Modifiers::CONST;
+        }
+        let is_own_descriptor = var.ty.innermost().contains_resource() && var.ty.innermost().as_struct().is_none();
+        let storage = match &buffer {
+            _ if var.modifiers.contains(Modifiers::GROUPSHARED) => Storage::GroupShared,
+            _ if var.modifiers.contains(Modifiers::STATIC) => Storage::Static,
+            Some(buffer) if !is_own_descriptor => Storage::BufferMember { block: buffer.id, index: buffer.members.len() as u32 },
+            _ if self.is_glslang_constant(&var, initializer) => Storage::Static,
+            _ => Storage::Uniform,
+        };
+        // A sampler's state block and a resource's initialiser belong to the effect framework.
+        let initializer = initializer.filter(|_| !(is_own_descriptor && storage == Storage::Uniform));
+        let (value, fragment) = initializer.map(|expr| self.detached_initializer(expr, &mut var.ty)).unzip();
+        self.require_storable(&var, "variable");
+        if storage != Storage::Uniform || !var.ty.contains_resource() {
+            self.require_sized(&var);
+        }
+        let global = Arc::new(Global { id, var, prefix: self.frame.scope.prefix(), storage, value: value.flatten() });
+        self.out.initializers.extend(fragment.filter(|_| global.value.is_none()).map(|fragment| (id, Arc::new(fragment))));
+        match (buffer, storage) {
+            (Some(buffer), Storage::BufferMember { .. }) => buffer.members.push(global.clone()),
+            _ => self.out.globals.push(GlobalItem::Variable(global.clone())),
+        }
+        global
+    }
+
+    /// glslang takes an initialised `const` global for a constant, where DXC makes it a uniform.
+    fn is_glslang_constant(&self, var: &Variable, initializer: Option<ast::Expr<'_>>) -> bool {
+        self.options.dialect == Dialect::Glslang
+            && initializer.is_some()
+            && var.modifiers & (Modifiers::CONST | Modifiers::UNIFORM) == Modifiers::CONST
+            && !var.attributes.has(AttributeKind::VkConstantId)
+    }
+
+    fn require_sized(&mut self, var: &Variable) {
+        if var.ty.as_array().is_some_and(|array| array.length.is_none()) && !var.ty.contains_resource() {
+            self.error(var.loc.offset, format!("array '{}' needs an explicit size or an initialiser", var.name));
+        }
+    }
+
+    /// Checks an initialiser outside a function, and sizes `ty` by it.
+    fn detached_initializer(&mut self, expr: ast::Expr<'_>, ty: &mut Type) -> (Option<Constant>, Fragment) {
+        let mut value = None;
+        let fragment = self.fragment(|checker| {
+            let init = checker.sizing_initializer(expr, ty);
+            value = checker.constant(init);
+            init
+        });
+        (value, fragment)
+    }
+
+    fn sizing_initializer(&mut self, expr: ast::Expr<'_>, ty: &mut Type) -> ExprId {
+        let init = self.initializer(expr, ty);
+        if ty.as_array().is_some_and(|array| array.length.is_none()) {
+            *ty = self.frame.body[init].ty.clone();
+        }
+        init
+    }
+
+    /// `const int S::n = 1;`.
+    fn define_static_member(&mut self, path: ast::Path<'_>, mut var: Variable, initializer: Option<ast::Expr<'_>>) {
+        let Some(scope) = self.qualified_scope(path) else { return };
+        let Some(Entity::Global(declared)) = self.entities(scope.owner(), &var.name).into_iter().next() else {
+            self.error(var.loc.offset, format!("no static member named '{}' was declared here", var.name));
+            return;
+        };
+        let Some(initializer) = initializer else { return };
+        var.modifiers |= declared.var.modifiers;
+        let (value, fragment) = self.in_scope(scope.clone(), |checker| checker.detached_initializer(initializer, &mut var.ty));
+        if var.ty != declared.var.ty && !var.ty.is_error() {
+            self.redefinition(&var.name, var.loc.offset, declared.var.loc);
+        }
+        // Earlier code holds the declaration, which has no value, so the initialiser is kept even if it is constant.
+        self.out.initializers.push((declared.id, Arc::new(fragment)));
+        let global = Arc::new(Global { id: declared.id, prefix: scope.prefix(), storage: declared.storage, value, var });
+        self.out.globals.push(GlobalItem::Variable(global.clone()));
+        self.add_symbol(scope.owner(), &global.var.name, Entity::Global(global.clone()), global.var.loc);
+    }
+
+    /// The namespace or struct that a whole path names, as the scope of a definition outside it.
+    pub(crate) fn qualified_scope(&mut self, path: ast::Path<'_>) -> Option<crate::scope::Scope> {
+        let (outer, last) = self.split_path(path)?;
+        match self.qualify(&outer, last)? {
+            Qualifier::Namespace(scope) => Some(scope),
+            Qualifier::Struct(def) => Some(def.enclosing.structure(&def)),
+            Qualifier::Enum(_) | Qualifier::Unqualified => {
+                self.error(path.offset(), "nothing can be defined inside an enum");
+                None
+            }
+        }
+    }
+
+    pub(crate) fn declare_buffer(&mut self, node: ast::Cbuffer<'_>) {
+        let (name, offset) = node.name().map_or(("", node.offset()), |name| (name.text(), name.offset()));
+        let mut var = Variable::new(name, Type::Void, self.loc(offset));
+        var.attributes = self.attributes(node.attributes(), Target::Variable);
+        self.layout(&mut var.attributes, node.layout_items());
+        self.annotate(&mut var, node.annotations());
+        let mut buffer = OpenBuffer { id: self.new_id("", offset), members: Vec::new() };
+        let position = self.out.globals.len();
+        for member in node.members() {
+            match member {
+                Decl::Var(decl) => self.declare_globals(decl, Some(&mut buffer)),
+                other => _ = self.nested(other.offset(), |checker| checker.declare(other)),
+            }
+        }
+        let OpenBuffer { id, members } = buffer;
+        let block = BufferBlock { id, var, is_texture_buffer: node.is_texture_buffer(), members: members.into() };
+        self.out.globals.insert(position, GlobalItem::Block(Arc::new(block)));
+    }
+
+    /// Declares variables inside a function, and appends a statement for each.
+    pub(crate) fn declare_locals(&mut self, decl: ast::VarDecl<'_>, statements: &mut Vec<StmtId>) {
+        let shared = self.shared_parts(decl);
+        if shared.modifiers.intersects(Modifiers::GROUPSHARED | Modifiers::EXTERN) && self.options.dialect == Dialect::Dxc {
+            self.error(decl.offset(), "this storage class is not valid for a local variable");
+        }
+        for declarator in decl.declarators() {
+            let (var, _) = self.variable(&shared, declarator);
+            let offset = var.loc.offset;
+            self.require_storable(&var, "variable");
+            if declarator.initializer().is_none() {
+                self.require_sized(&var);
+            }
+            let kind = match var.modifiers.contains(Modifiers::STATIC) {
+                true => self.static_local(var, declarator.initializer()),
+                false => self.local(var, declarator.initializer()),
+            };
+            statements.push(self.statement(kind, offset));
+        }
+    }
+
+    fn static_local(&mut self, mut var: Variable, initializer: Option<ast::Expr<'_>>) -> StmtKind {
+        let init = initializer.map(|expr| self.sizing_initializer(expr, &mut var.ty));
+        let value = init.and_then(|init| self.constant(init));
+        let (id, init) = (self.new_id(&var.name, var.loc.offset), init.filter(|_| value.is_none()));
+        let global = Arc::new(Global { id, var, prefix: Default::default(), storage: Storage::Static, value });
+        self.bind(&global.var.name, Entity::Global(global.clone()), global.var.loc);
+        StmtKind::DeclareStatic { global, init }
+    }
+
+    pub(crate) fn new_local(&mut self, var: Variable) -> LocalId {
+        let Variable { name, ty, modifiers, attributes, loc, .. } = var;
+        self.frame.body.locals.alloc(Local { name, ty, modifiers, attributes, is_written: false, value: None, loc })
+    }
+
+    fn local(&mut self, var: Variable, initializer: Option<ast::Expr<'_>>) -> StmtKind {
+        let (name, mut ty, loc, is_const) = (var.name.clone(), var.ty.clone(), var.loc, var.modifiers.contains(Modifiers::CONST));
+        let local = self.new_local(var);
+        // As in C++, the name is visible in its own initialiser; glslang still sees the outer one there.
+        let binds_first = self.options.dialect == Dialect::Dxc;
+        if binds_first {
+            self.bind(&name, Entity::Local(local), loc);
+        }
+        let first_expr = self.frame.body.exprs.len();
+        let init = initializer.map(|expr| self.sizing_initializer(expr, &mut ty));
+        if !binds_first {
+            self.bind(&name, Entity::Local(local), loc);
+        }
+        let value = init.filter(|_| is_const).and_then(|init| self.constant(init));
+        let mut own_exprs = self.frame.body.exprs.values().rev().take(self.frame.body.exprs.len() - first_expr);
+        let reads_itself = own_exprs.any(|expr| matches!(expr.kind, ExprKind::Local(read) if read == local));
+        drop(own_exprs);
+        let declared = &mut self.frame.body.locals[local];
+        (declared.ty, declared.value) = (ty, value);
+        declared.is_written |= reads_itself;
+        StmtKind::Declare { local, init }
+    }
+}

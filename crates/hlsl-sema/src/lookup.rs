@@ -1,0 +1,396 @@
+//! Finding what a name stands for.
+
+use std::sync::Arc;
+
+use hlsl_syntax::{
+    Loc, NameKind, Oracle,
+    ast::{self, Segment},
+};
+use smallvec::{SmallVec, smallvec};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use crate::{
+    builtin_types,
+    checker::Checker,
+    decl::{DeclId, FieldPath, Global, StructDef},
+    fingerprint::name_key,
+    hir::{LocalId, Value},
+    intrinsics::Namespace,
+    scope::{Callable, Entity, Scope, ScopeKind, Symbol},
+    templates::TemplateKind,
+    types::Type,
+};
+
+/// What a name in an expression stands for.
+#[derive(Debug)]
+pub(crate) enum Resolved {
+    Local(LocalId),
+    Global(Arc<Global>),
+    Constant(Type, Value),
+    /// From the struct that was searched, or from `this`.
+    Field(FieldPath),
+    Functions(SmallVec<[Callable; 4]>),
+    Type(Type),
+    /// Not reported: it may be built in.
+    NotFound(Namespace),
+    /// Reported.
+    Error,
+}
+
+/// What one scope has under a name, latest first.
+pub(crate) type Entities = SmallVec<[Entity; 2]>;
+
+pub(crate) enum Found {
+    Entities(Entities),
+    /// A field, with the struct that the path starts from.
+    Field(Arc<StructDef>, FieldPath),
+    Nothing(Namespace),
+}
+
+/// What stands before the last `::` of a path.
+pub(crate) enum Qualifier {
+    Unqualified,
+    Namespace(Scope),
+    Struct(Arc<StructDef>),
+    Enum(DeclId),
+}
+
+/// The namespace of the built-in Vulkan names, which a program may add to.
+const VK: &str = "vk";
+
+fn member_key(owner: DeclId, name: &str) -> u64 {
+    xxh3_64_with_seed(name.as_bytes(), owner.0)
+}
+
+fn found(entities: Entities) -> Option<Found> {
+    (!entities.is_empty()).then_some(Found::Entities(entities))
+}
+
+impl Checker<'_> {
+    /// Gives `name` a meaning in a namespace, struct or enum.
+    pub(crate) fn add_symbol(&mut self, owner: DeclId, name: &str, entity: Entity, loc: Loc) {
+        // Each chunk that looks into an instance declares its members afresh.
+        if !self.frame.scope.is_generic() {
+            self.out.symbols.push(Symbol { name: name.into(), owner, entity: entity.clone(), loc });
+        }
+        self.declared.entry(member_key(owner, name)).or_default().push((entity, loc));
+    }
+
+    /// The declarations of `name` directly in `owner`, latest first, each with whether it follows the current template.
+    pub(crate) fn declarations(&self, owner: DeclId, name: &str) -> impl Iterator<Item = (&Entity, Loc, bool)> {
+        let own = if self.declared.is_empty() { None } else { self.declared.get(&member_key(owner, name)) };
+        let own = own.map_or(&[][..], |own| own).iter().rev().map(|(entity, loc)| (entity, *loc, false));
+        let outer = self.env.symbols(name_key(name));
+        let outer = outer.filter(move |(symbol, _)| symbol.owner == owner && symbol.name == name);
+        own.chain(outer.map(|(symbol, is_late)| (&symbol.entity, symbol.loc, is_late)))
+    }
+
+    pub(crate) fn entities(&self, owner: DeclId, name: &str) -> Entities {
+        let mut entities = Entities::new();
+        self.declarations(owner, name).for_each(|(entity, ..)| entities.push(entity.clone()));
+        entities
+    }
+
+    /// Adds what `name` means in a namespace and in those that it uses.
+    fn search_namespace(&self, namespace: DeclId, name: &str, with_late: bool, entities: &mut Entities) {
+        let mut namespaces: SmallVec<[DeclId; 4]> = smallvec![namespace];
+        let mut next = 0;
+        while let Some(&namespace) = namespaces.get(next) {
+            next += 1;
+            self.declarations(namespace, name).for_each(|(entity, _, is_late)| {
+                if with_late || !is_late {
+                    entities.push(entity.clone());
+                }
+            });
+            self.declarations(namespace, "using").for_each(|(entity, ..)| match entity {
+                Entity::UsingNamespace(used) if !namespaces.contains(&used.id()) => namespaces.push(used.id()),
+                _ => {}
+            });
+        }
+    }
+
+    fn search_struct(&self, def: &Arc<StructDef>, name: &str) -> Option<Found> {
+        if let Some(path) = def.own_field(name) {
+            return Some(Found::Field(def.clone(), path));
+        }
+        found(self.entities(def.id, name)).or_else(|| {
+            def.bases().find_map(|(index, base)| match self.search_struct(base, name)? {
+                Found::Field(_, mut path) => {
+                    path.insert(0, index);
+                    Some(Found::Field(def.clone(), path))
+                }
+                other => Some(other),
+            })
+        })
+    }
+
+    /// Looks `name` up from the innermost block outwards.
+    pub(crate) fn search(&self, name: &str) -> Found {
+        if let Some(entity) = self.frame.locals.get(name) {
+            return Found::Entities(smallvec![entity.clone()]);
+        }
+        // A template sees what was declared before it. Later declarations are the last resort.
+        let found = self.search_scopes(name, false);
+        found.or_else(|| self.frame.scope.is_generic().then(|| self.search_scopes(name, true))?).unwrap_or_else(|| {
+            let is_built_in_vk = || crate::intrinsics::lookup(Namespace::Vk, name).is_some()
+                || crate::intrinsics::constant(Namespace::Vk, name).is_some()
+                || builtin_types::lookup(Namespace::Vk, name, self.options).is_some();
+            Found::Nothing(if self.sees_vk() && is_built_in_vk() { Namespace::Vk } else { Namespace::Global })
+        })
+    }
+
+    fn search_scopes(&self, name: &str, with_late: bool) -> Option<Found> {
+        self.frame.scope.levels().find_map(|(owner, kind)| match kind {
+            ScopeKind::Bindings(bindings) => {
+                found(bindings.iter().rev().find(|binding| binding.0 == name).map(|b| b.1.clone()).into_iter().collect())
+            }
+            ScopeKind::Struct(def) => self.search_struct(def, name),
+            ScopeKind::Namespace => {
+                let mut entities = Entities::new();
+                self.search_namespace(owner, name, with_late, &mut entities);
+                if owner == DeclId::default() {
+                    self.local_usings().for_each(|used| self.search_namespace(used, name, with_late, &mut entities));
+                }
+                found(entities)
+            }
+        })
+    }
+
+    fn local_usings(&self) -> impl Iterator<Item = DeclId> {
+        let locals = self.frame.locals.get("using").into_iter().flat_map(|_| self.frame.locals.iter());
+        locals.filter_map(|local| if let Entity::UsingNamespace(used) = &local.entity { Some(used.id()) } else { None })
+    }
+
+    /// Whether the built-in names of `vk` need no qualifier here.
+    fn sees_vk(&self) -> bool {
+        let is_vk = |id: DeclId| id != DeclId::default() && id == Scope::default().member_id(VK);
+        let uses_vk = |owner| {
+            let mut usings = self.declarations(owner, "using");
+            usings.any(|(entity, ..)| matches!(entity, Entity::UsingNamespace(used) if is_vk(used.id())))
+        };
+        self.local_usings().any(is_vk) || self.frame.scope.levels().any(|(owner, _)| is_vk(owner) || uses_vk(owner))
+    }
+
+    pub(crate) fn search_in(&self, qualifier: &Qualifier, name: &str) -> Found {
+        let nothing = Found::Nothing(Namespace::Global);
+        match qualifier {
+            Qualifier::Unqualified => self.search(name),
+            Qualifier::Struct(def) => self.search_struct(def, name).unwrap_or(nothing),
+            Qualifier::Enum(id) => found(self.entities(*id, name)).unwrap_or(nothing),
+            Qualifier::Namespace(scope) => {
+                let mut entities = Entities::new();
+                self.search_namespace(scope.id(), name, true, &mut entities);
+                found(entities).unwrap_or(if scope.prefix() == "vk::" { Found::Nothing(Namespace::Vk) } else { nothing })
+            }
+        }
+    }
+
+    /// The scope that `name` opens, without instantiating anything.
+    fn plain_qualifier(&self, outer: &Qualifier, name: &str) -> Option<Qualifier> {
+        match self.search_in(outer, name) {
+            Found::Entities(entities) => entities.iter().find_map(|entity| match entity {
+                Entity::Namespace(scope) => Some(Qualifier::Namespace(scope.clone())),
+                Entity::Type(Type::Struct(def), _) => Some(Qualifier::Struct(def.clone())),
+                Entity::Type(Type::Enum(def), _) => Some(Qualifier::Enum(def.id)),
+                _ => None,
+            }),
+            _ => (name == VK).then(|| Qualifier::Namespace(Scope::default().namespace(VK))),
+        }
+    }
+
+    /// Steps into the namespace, struct or enum that a segment names.
+    pub(crate) fn qualify(&mut self, outer: &Qualifier, segment: Segment<'_>) -> Option<Qualifier> {
+        if let Some(namespace @ Qualifier::Namespace(_)) = self.plain_qualifier(outer, segment.name.text()) {
+            return Some(namespace);
+        }
+        match self.named_type(outer, segment, "identifier").0 {
+            Type::Struct(def) => Some(Qualifier::Struct(self.with_members(&def))),
+            Type::Enum(def) => Some(Qualifier::Enum(def.id)),
+            Type::Error => None,
+            ty => {
+                self.error(segment.name.offset(), format!("'{ty}' cannot be used before '::': it has no members"));
+                None
+            }
+        }
+    }
+
+    /// Resolves all but the last segment of a path. `None` has been reported.
+    pub(crate) fn split_path<'t>(&mut self, path: ast::Path<'t>) -> Option<(Qualifier, Segment<'t>)> {
+        if let Some(name) = path.simple() {
+            return Some((Qualifier::Unqualified, Segment { name, args: None }));
+        }
+        let mut qualifier = if path.is_global() { Qualifier::Namespace(Scope::default()) } else { Qualifier::Unqualified };
+        let mut segments = path.segments();
+        let mut last = segments.next()?;
+        for segment in segments {
+            qualifier = self.qualify(&qualifier, std::mem::replace(&mut last, segment))?;
+        }
+        Some((qualifier, last))
+    }
+
+    /// Reports that a scope lacks a name, unless it is one that has built-in names.
+    pub(crate) fn report_missing_member(&mut self, qualifier: &Qualifier, name: ast::Token<'_>) -> bool {
+        let owner = match qualifier {
+            Qualifier::Unqualified => return false,
+            Qualifier::Namespace(scope) if matches!(scope.prefix().as_str(), "" | "vk::") => return false,
+            Qualifier::Namespace(scope) => format!("namespace '{}'", scope.prefix().trim_end_matches(':')),
+            Qualifier::Struct(def) => format!("'{}'", Type::Struct(def.clone())),
+            Qualifier::Enum(_) => "this enum".into(),
+        };
+        self.error(name.offset(), format!("no member named '{}' in {owner}", name.text()));
+        true
+    }
+
+    pub(crate) fn resolve_value(&mut self, path: ast::Path<'_>) -> Resolved {
+        let Some((qualifier, segment)) = self.split_path(path) else { return Resolved::Error };
+        let (name, offset) = (segment.name.text(), segment.name.offset());
+        match self.search_in(&qualifier, name) {
+            Found::Nothing(_) if self.report_missing_member(&qualifier, segment.name) => Resolved::Error,
+            Found::Nothing(namespace) => Resolved::NotFound(namespace),
+            Found::Field(def, path) => {
+                let receiver = self.frame.function.as_ref().and_then(|function| function.receiver.as_ref());
+                let Some(mut from_this) = receiver.and_then(|receiver| receiver.path_to_base(&def)) else {
+                    self.error(offset, format!("invalid use of member '{name}' without an object"));
+                    return Resolved::Error;
+                };
+                from_this.extend(path);
+                Resolved::Field(from_this)
+            }
+            Found::Entities(entities) => match entities.last() {
+                Some(Entity::Template(template)) if template.kind == TemplateKind::Variable => {
+                    match self.template_args(segment.args).and_then(|args| self.instantiate(template, args, offset)) {
+                        Some(entity) => value_of(smallvec![entity]),
+                        None => Resolved::Error,
+                    }
+                }
+                Some(Entity::Template(_)) => Resolved::Type(self.named_type(&qualifier, segment, "type name").0),
+                Some(Entity::Namespace(_)) => {
+                    self.error(offset, format!("unexpected namespace name '{name}': expected an expression"));
+                    Resolved::Error
+                }
+                _ => value_of(entities),
+            },
+        }
+    }
+
+    /// Looks `name` up among the members of a struct and of its bases.
+    pub(crate) fn lookup_member(&mut self, def: &Arc<StructDef>, name: &str) -> Resolved {
+        if let Some(path) = def.own_field(name) {
+            return Resolved::Field(path);
+        }
+        let def = self.with_members(def);
+        match self.search_struct(&def, name) {
+            Some(Found::Field(_, path)) => Resolved::Field(path),
+            Some(Found::Entities(entities)) => value_of(entities),
+            _ => Resolved::NotFound(Namespace::Global),
+        }
+    }
+
+    /// Adds the functions called `name` from the namespaces of the arguments' structs.
+    pub(crate) fn argument_dependent(&self, name: &str, args: &[Type], callables: &mut SmallVec<[Callable; 4]>) {
+        for def in args.iter().filter_map(|ty| ty.innermost().as_struct()) {
+            let namespace = def.enclosing.levels().find(|(_, kind)| matches!(kind, ScopeKind::Namespace));
+            let namespace = namespace.map(|(owner, _)| owner).unwrap_or_default();
+            // Ordinary lookup has seen the global namespace, except for what follows a template.
+            for (entity, _, is_late) in self.declarations(namespace, name) {
+                match entity {
+                    Entity::Callable(callable) if is_late || namespace != DeclId::default() => {
+                        add_overload(callables, callable.clone());
+                    }
+                    _ => {}
+                }
+            }
+        }
+    }
+
+    /// The full definition of a type that may have been named before it was complete.
+    pub(crate) fn complete(&mut self, ty: &Type) -> Type {
+        match ty {
+            Type::Struct(def) if !def.is_complete => Type::Struct(self.with_members(def)),
+            _ => ty.clone(),
+        }
+    }
+
+    /// Completes a struct if it can be, and makes the members of it and its bases visible to lookups.
+    pub(crate) fn with_members(&mut self, def: &Arc<StructDef>) -> Arc<StructDef> {
+        let full = match &def.instance {
+            Some(instance) => self.instantiate(&instance.template, instance.args.to_vec(), def.loc.offset),
+            None => {
+                // A struct inside an instance gets its members along with the instance.
+                if let Some(outer) = def.enclosing.enclosing_struct().filter(|_| def.enclosing.is_generic()) {
+                    self.with_members(outer);
+                }
+                let declared = (!def.is_complete).then(|| self.declarations(def.enclosing.owner(), &def.name).next());
+                declared.flatten().map(|(entity, ..)| entity.clone())
+            }
+        };
+        let full = match full {
+            Some(Entity::Type(Type::Struct(full), _)) if full.id == def.id && !def.is_complete => full,
+            _ => def.clone(),
+        };
+        for (_, base) in full.bases() {
+            self.with_members(base);
+        }
+        full
+    }
+}
+
+fn add_overload(callables: &mut SmallVec<[Callable; 4]>, callable: Callable) {
+    let id = |callable: &Callable| match callable {
+        Callable::Function(function) => function.id,
+        Callable::Template(template) => template.id,
+    };
+    if callables.iter().all(|other| id(other) != id(&callable)) {
+        callables.push(callable);
+    }
+}
+
+fn value_of(entities: Entities) -> Resolved {
+    let mut callables: SmallVec<[Callable; 4]> = SmallVec::new();
+    let mut redeclared: SmallVec<[DeclId; 4]> = SmallVec::new();
+    for entity in entities {
+        match entity {
+            Entity::Callable(Callable::Function(function)) if redeclared.contains(&function.id) => {}
+            Entity::Callable(callable) => {
+                if let Callable::Function(function) = &callable {
+                    redeclared.extend(function.is_redeclaration.then_some(function.id));
+                }
+                callables.push(callable);
+            }
+            _ if !callables.is_empty() => {}
+            Entity::Local(local) => return Resolved::Local(local),
+            Entity::Global(global) => return Resolved::Global(global),
+            Entity::Constant(ty, value) => return Resolved::Constant(ty, value),
+            Entity::Type(ty, _) => return Resolved::Type(ty),
+            _ => {}
+        }
+    }
+    callables.reverse();
+    if callables.is_empty() { Resolved::NotFound(Namespace::Global) } else { Resolved::Functions(callables) }
+}
+
+impl Oracle for Checker<'_> {
+    fn classify(&self, qualifiers: &[&str], name: &str) -> NameKind {
+        let mut qualifier = Qualifier::Unqualified;
+        for &part in qualifiers {
+            let global = part.is_empty().then(|| Qualifier::Namespace(Scope::default()));
+            match global.or_else(|| self.plain_qualifier(&qualifier, part)) {
+                Some(inner) => qualifier = inner,
+                None => return NameKind::Unknown,
+            }
+        }
+        let entities = match self.search_in(&qualifier, name) {
+            Found::Entities(entities) => entities,
+            Found::Field(..) => return NameKind::Value,
+            Found::Nothing(namespace) => return builtin_types::classify(namespace, name, self.options),
+        };
+        let kind_of = |entity: &Entity| match entity {
+            Entity::Template(template) if template.kind != TemplateKind::Variable => Some(NameKind::TypeTemplate),
+            Entity::Template(_) | Entity::Callable(Callable::Template(_)) => Some(NameKind::FunctionTemplate),
+            Entity::Type(..) => Some(NameKind::Type),
+            Entity::Callable(_) | Entity::Specialization(_) | Entity::MemberDefinition(_) => None,
+            _ => Some(NameKind::Value),
+        };
+        entities.iter().find_map(kind_of).unwrap_or(NameKind::Value)
+    }
+}

@@ -1,0 +1,349 @@
+//! From the syntax of a type to a [`Type`].
+
+use std::sync::Arc;
+
+use hlsl_syntax::{
+    PackMatrix,
+    ast::{self, Modifier, Segment, Token},
+};
+
+use crate::{
+    Dialect,
+    builtin_types::{self, Builtin},
+    checker::Checker,
+    decl::Modifiers,
+    hir::Value,
+    lookup::{Found, Qualifier},
+    scope::{Entity, ScopeKind},
+    templates::TemplateKind,
+    types::{Major, ObjectKind, ObjectType, Scalar, TemplateArg, Type},
+};
+
+/// How deeply arrays, structs and template arguments may nest.
+pub const MAX_TYPE_DEPTH: u32 = 128;
+/// How many scalars one type may hold.
+pub const MAX_TYPE_SCALARS: u64 = 1 << 28;
+
+fn flags(modifier: Modifier) -> Modifiers {
+    use Modifier::*;
+    match modifier {
+        Const => Modifiers::CONST,
+        Static => Modifiers::STATIC,
+        Extern => Modifiers::EXTERN,
+        Inline => Modifiers::INLINE,
+        Export => Modifiers::EXPORT,
+        Volatile => Modifiers::VOLATILE,
+        Uniform => Modifiers::UNIFORM,
+        Shared => Modifiers::SHARED,
+        GroupShared => Modifiers::GROUPSHARED,
+        Precise => Modifiers::PRECISE,
+        GloballyCoherent | ReorderCoherent => Modifiers::GLOBALLY_COHERENT,
+        In => Modifiers::IN,
+        Out => Modifiers::OUT,
+        InOut => Modifiers::IN | Modifiers::OUT,
+        RowMajor => Modifiers::ROW_MAJOR,
+        ColumnMajor => Modifiers::COLUMN_MAJOR,
+        Snorm => Modifiers::SNORM,
+        Unorm => Modifiers::UNORM,
+        Unsigned | Signed => Modifiers::empty(),
+        Linear => Modifiers::LINEAR,
+        Centroid => Modifiers::CENTROID,
+        Center => Modifiers::CENTER,
+        Sample => Modifiers::SAMPLE,
+        NoInterpolation => Modifiers::NO_INTERPOLATION,
+        NoPerspective => Modifiers::NO_PERSPECTIVE,
+        Point => Modifiers::POINT,
+        Line => Modifiers::LINE,
+        LineAdj => Modifiers::LINE_ADJ,
+        Triangle => Modifiers::TRIANGLE,
+        TriangleAdj => Modifiers::TRIANGLE_ADJ,
+        Vertices => Modifiers::VERTICES,
+        Indices => Modifiers::INDICES,
+        Primitives => Modifiers::PRIMITIVES,
+        Payload => Modifiers::PAYLOAD,
+    }
+}
+
+const ERROR: (Type, Modifiers) = (Type::Error, Modifiers::empty());
+const MAJORS: Modifiers = Modifiers::ROW_MAJOR.union(Modifiers::COLUMN_MAJOR);
+
+impl Checker<'_> {
+    pub(crate) fn resolve_type(&mut self, ty: ast::Type<'_>) -> Type {
+        self.qualified_type(ty).0
+    }
+
+    pub(crate) fn resolve_type_id(&mut self, id: ast::TypeId<'_>) -> Type {
+        self.qualified_type_id(id).0
+    }
+
+    pub(crate) fn qualified_type_id(&mut self, id: ast::TypeId<'_>) -> (Type, Modifiers) {
+        let (ty, modifiers) = self.specifiers(id.modifiers(), id.ty());
+        (self.with_dimensions(ty, id.dimensions()), modifiers)
+    }
+
+    fn qualified_type(&mut self, ty: ast::Type<'_>) -> (Type, Modifiers) {
+        match ty {
+            ast::Type::Named(path) => match self.split_path(path) {
+                Some((qualifier, segment)) => self.named_type(&qualifier, segment, "type name"),
+                None => ERROR,
+            },
+            ast::Type::Struct(def) => (self.declare_struct(def, Default::default()), Modifiers::empty()),
+            ast::Type::Enum(def) => (self.declare_enum(def), Modifiers::empty()),
+            ast::Type::Decltype(decltype) => {
+                let expr = self.expr(decltype.expr());
+                let expr = self.concrete(expr);
+                (self.frame.body[expr].ty.clone(), Modifiers::empty())
+            }
+            ast::Type::Error(_) => ERROR,
+        }
+    }
+
+    /// The type and modifiers that stand before a declaration's names.
+    pub(crate) fn specifiers<'t>(
+        &mut self,
+        written: impl Iterator<Item = (Modifier, Token<'t>)>,
+        ty: ast::Type<'t>,
+    ) -> (Type, Modifiers) {
+        let (mut ty, mut modifiers) = self.qualified_type(ty);
+        for (modifier, token) in written {
+            if modifier == Modifier::Unsigned {
+                ty = self.unsigned(ty, token.offset());
+            } else if flags(modifier).intersects(MAJORS) {
+                modifiers -= MAJORS;
+                if !matches!(ty.innermost(), Type::Matrix(..) | Type::Error) && self.options.dialect == Dialect::Dxc {
+                    self.error(token.offset(), format!("'{}' can only be used with a matrix type", token.text()));
+                }
+            }
+            modifiers |= flags(modifier);
+        }
+        if matches!(ty.innermost(), Type::Matrix(..)) && !modifiers.intersects(MAJORS) {
+            modifiers |= self.pragma_major();
+        }
+        (ty, modifiers)
+    }
+
+    fn pragma_major(&self) -> Modifiers {
+        match self.frame.source.pack_matrix {
+            Some(PackMatrix::RowMajor) => Modifiers::ROW_MAJOR,
+            Some(PackMatrix::ColumnMajor) => Modifiers::COLUMN_MAJOR,
+            None => Modifiers::empty(),
+        }
+    }
+
+    fn unsigned(&mut self, ty: Type, offset: u32) -> Type {
+        match ty.scalar() {
+            Some(Scalar::I16) => ty.with_scalar(Scalar::U16),
+            Some(Scalar::I32) => ty.with_scalar(Scalar::U32),
+            Some(Scalar::I64) => ty.with_scalar(Scalar::U64),
+            Some(Scalar::Min16Int) => ty.with_scalar(Scalar::Min16Uint),
+            Some(scalar) if scalar.is_unsigned() => ty,
+            _ => self.type_error(offset, format!("'{ty}' cannot be signed or unsigned")),
+        }
+    }
+
+    pub(crate) fn type_error(&mut self, offset: u32, message: impl Into<String>) -> Type {
+        self.error(offset, message);
+        Type::Error
+    }
+
+    /// The type that a name stands for. `what` words the error if it stands for nothing.
+    pub(crate) fn named_type(&mut self, qualifier: &Qualifier, segment: Segment<'_>, what: &str) -> (Type, Modifiers) {
+        let (name, offset) = (segment.name.text(), segment.name.offset());
+        let (entities, namespace) = match self.search_in(qualifier, name) {
+            Found::Entities(entities) => (entities, None),
+            Found::Field(..) => Default::default(),
+            Found::Nothing(_) if self.report_missing_member(qualifier, segment.name) => return ERROR,
+            Found::Nothing(namespace) => (Default::default(), Some(namespace)),
+        };
+        let entity = match entities.into_iter().find(|entity| matches!(entity, Entity::Type(..) | Entity::Template(_))) {
+            Some(Entity::Template(template)) if template.kind != TemplateKind::Variable => {
+                // Inside an instance, the template's bare name means that instance.
+                let mut around = self.frame.scope.levels().filter_map(|(_, kind)| match kind {
+                    ScopeKind::Struct(def) if def.instance.as_ref()?.template.id == template.id => Some(def),
+                    _ => None,
+                });
+                match around.next().filter(|_| segment.args.is_none()) {
+                    Some(def) => return (Type::Struct(def.clone()), Modifiers::empty()),
+                    None => drop(around),
+                }
+                self.template_args(segment.args).and_then(|args| self.instantiate(&template, args, offset))
+            }
+            Some(Entity::Type(..)) if segment.args.is_some() => {
+                return (self.type_error(offset, format!("'{name}' is not a template")), Modifiers::empty());
+            }
+            Some(entity @ Entity::Type(..)) => Some(entity),
+            _ => {
+                match builtin_types::lookup(namespace.unwrap_or(crate::intrinsics::Namespace::Global), name, self.options) {
+                    Some(builtin) => return (self.builtin_type(builtin, segment), Modifiers::empty()),
+                    None if namespace.is_some() => self.undeclared(offset, what, name),
+                    None => _ = self.error(offset, format!("'{name}' does not name a type")),
+                }
+                None
+            }
+        };
+        match entity {
+            Some(Entity::Type(ty, modifiers)) => (self.complete(&ty), modifiers),
+            _ => ERROR,
+        }
+    }
+
+    /// Wraps a type in a declarator's array dimensions.
+    pub(crate) fn with_dimensions<'t>(&mut self, ty: Type, dimensions: impl Iterator<Item = ast::Dimension<'t>>) -> Type {
+        let dimensions: smallvec::SmallVec<[_; 2]> = dimensions.collect();
+        dimensions.into_iter().rev().fold(ty, |element, dimension| {
+            let offset = dimension.offset();
+            let length = dimension.size().map(|size| self.integer_constant(size, "an array's size"));
+            match (length, &element) {
+                (Some(None), _) | (_, Type::Error) => Type::Error,
+                (_, Type::Void) => self.type_error(offset, "an array cannot have elements of type 'void'"),
+                (_, Type::Array(inner)) if inner.length.is_none() => {
+                    self.type_error(offset, "only the first dimension of an array may be left out")
+                }
+                (Some(Some(..=0)), _) => self.type_error(offset, "an array's size must be greater than zero"),
+                _ => {
+                    let length = length.flatten().map(|length| u32::try_from(length).unwrap_or(u32::MAX));
+                    self.within_limits(Type::array(element, length), offset)
+                }
+            }
+        })
+    }
+
+    /// Refuses a type so large or deep that working with it could exhaust the stack or the memory.
+    pub(crate) fn within_limits(&mut self, ty: Type, offset: u32) -> Type {
+        let length = ty.as_array().and_then(|array| array.length).unwrap_or(0);
+        if ty.depth() > MAX_TYPE_DEPTH {
+            self.type_error(offset, format!("type is nested more than {MAX_TYPE_DEPTH} levels deep"))
+        } else if ty.flat_len().max(length.into()) > MAX_TYPE_SCALARS {
+            self.type_error(offset, format!("type is too large: the limit is {MAX_TYPE_SCALARS} scalars"))
+        } else {
+            ty
+        }
+    }
+
+    /// The value of an expression that must be a constant integer. `None` has been reported.
+    pub(crate) fn integer_constant(&mut self, expr: ast::Expr<'_>, what: &str) -> Option<i64> {
+        let id = self.expr(expr);
+        match self.constant(id).as_deref() {
+            Some(&[Value::Int(value)]) => return Some(value),
+            Some(&[Value::Bool(value)]) => return Some(value.into()),
+            _ if self.frame.body[id].ty.is_error() => {}
+            _ => _ = self.error(expr.offset(), format!("{what} must be a constant integer")),
+        }
+        None
+    }
+
+    /// The arguments between `<` and `>`. `None` has been reported.
+    pub(crate) fn template_args(&mut self, args: Option<ast::TemplateArgs<'_>>) -> Option<Vec<TemplateArg>> {
+        args.into_iter().flat_map(|args| args.args()).map(|arg| Some(self.template_arg(arg)?.0)).collect()
+    }
+
+    fn template_arg(&mut self, arg: ast::TemplateArg<'_>) -> Option<(TemplateArg, Option<Major>)> {
+        let (ty, modifiers) = match arg {
+            ast::TemplateArg::Type(id) => self.nested(arg.offset(), |checker| checker.qualified_type_id(id))?,
+            ast::TemplateArg::Expr(expr) => {
+                // The parser cannot tell a type from a value inside a scope that depends on arguments.
+                let as_type = |checker: &mut Self| match expr {
+                    ast::Expr::Name(path) if path.simple().is_none() => Some(checker.qualified_type(ast::Type::Named(path))),
+                    _ => None,
+                };
+                match self.silently(as_type) {
+                    Some(ty) => ty,
+                    None => return Some((TemplateArg::Int(self.integer_constant(expr, "a template's argument")?), None)),
+                }
+            }
+        };
+        (!ty.is_error()).then(|| (TemplateArg::Type(ty), modifiers.major()))
+    }
+
+    fn builtin_type(&mut self, builtin: Builtin, segment: Segment<'_>) -> Type {
+        let (name, offset) = (segment.name.text(), segment.name.offset());
+        let mut written = Vec::new();
+        let mut major = None;
+        for arg in segment.args.into_iter().flat_map(|args| args.args()) {
+            let Some((arg, order)) = self.template_arg(arg) else { return Type::Error };
+            major = major.or(order);
+            written.push(arg);
+        }
+        let result = match builtin {
+            Builtin::Plain(_) if segment.args.is_some() => Err(format!("'{name}' is not a template")),
+            Builtin::Plain(ty) => Ok(ty),
+            Builtin::Vector => shaped::<1>(&written).map(|(scalar, [size])| Type::Vector(scalar, size)),
+            Builtin::Matrix => shaped::<2>(&written).map(|(scalar, [rows, columns])| Type::Matrix(scalar, rows, columns)),
+            Builtin::Object(kind) => object(kind, written, major, self.options.dialect),
+            Builtin::Ignored => Err(format!("'{name}' can only be the type of a global variable, which is ignored")),
+            Builtin::Unsupported(feature) => Err(format!("'{name}' belongs to {feature}, which hlslc does not support")),
+        };
+        match result {
+            Ok(ty) => self.within_limits(ty, offset),
+            Err(message) => self.type_error(offset, message),
+        }
+    }
+}
+
+/// The arguments of `vector` or `matrix`, which default to `float` and 4.
+fn shaped<const N: usize>(args: &[TemplateArg]) -> Result<(Scalar, [u8; N]), String> {
+    let scalar = match args.first() {
+        None => Scalar::F32,
+        Some(TemplateArg::Type(Type::Scalar(scalar))) => *scalar,
+        Some(other) => return Err(format!("'{other}' cannot be used as a type parameter where a scalar is required")),
+    };
+    let mut sizes = [4; N];
+    for (index, arg) in args.iter().skip(1).enumerate() {
+        *sizes.get_mut(index).ok_or("too many template arguments")? = match arg.as_int() {
+            Some(size @ 1..=4) => size as u8,
+            _ => return Err(format!("invalid size '{arg}': the valid range is 1 to 4 (long vectors are not supported)")),
+        };
+    }
+    Ok((scalar, sizes))
+}
+
+fn object(kind: ObjectKind, mut args: Vec<TemplateArg>, major: Option<Major>, dialect: Dialect) -> Result<Type, String> {
+    use ObjectKind::*;
+    // Whether an element type comes first, and how many integers may follow it.
+    let (has_element, integers) = match kind {
+        Texture(shape, _) | SampledTexture(shape) => (true, 0..=usize::from(shape.is_multisampled())),
+        InputPatch | OutputPatch | IntegralConstant => (true, 1..=1),
+        BufferPointer => (true, 0..=1),
+        RayQuery => (false, 1..=2),
+        FeedbackTexture(_) | ExtType => (false, 1..=1),
+        SpirvType => (false, 3..=3),
+        SpirvOpaqueType => (false, 1..=1),
+        _ => (true, 0..=0),
+    };
+    let is_texel = matches!(kind, Texture(..) | SampledTexture(_) | SubpassInput { .. });
+    let element = match args.first() {
+        _ if !has_element => Type::Void,
+        None if is_texel => Type::Vector(Scalar::F32, 4),
+        Some(TemplateArg::Type(_)) => args.remove(0).as_type().cloned().unwrap_or(Type::Void),
+        _ => return Err(format!("'{kind}' needs a type as its first template argument")),
+    };
+    let counted = args.iter().take_while(|arg| arg.as_int().is_some()).count();
+    let takes_operands = matches!(kind, SpirvType | SpirvOpaqueType);
+    if !integers.contains(&counted) || (counted < args.len() && !takes_operands) {
+        return Err(format!("wrong number or kind of template arguments for '{kind}'"));
+    }
+    let is_short_vector = matches!(element, Type::Scalar(_) | Type::Vector(..));
+    let fault = match kind {
+        _ if has_element && element == Type::Void => "'void' cannot be used as a type parameter".into(),
+        _ if is_texel && !is_short_vector && dialect == Dialect::Dxc => {
+            "elements of typed buffers and textures must be scalars or vectors".into()
+        }
+        _ if is_texel && element.flat_len() * u64::from(element.scalar().map_or(32, Scalar::bits)) > 128 => {
+            "elements of typed buffers and textures must fit in four 32-bit quantities".into()
+        }
+        ConstantBuffer | TextureBuffer if element.as_struct().is_none() => {
+            format!("'{element}' cannot be used as a type parameter where a struct is required")
+        }
+        SpirvLiteral if element.object_kind() != Some(IntegralConstant) => {
+            "the template argument of vk::Literal must be a vk::integral_constant".into()
+        }
+        InputPatch | OutputPatch if !matches!(args[0].as_int(), Some(1..=32)) => "a patch has 1 to 32 control points".into(),
+        StructuredBuffer(_) | AppendBuffer | ConsumeBuffer | InputPatch | OutputPatch | Stream(_)
+            if element.contains_resource() =>
+        {
+            format!("'{element}' holds a resource, so it cannot be the element of '{kind}'")
+        }
+        _ => return Ok(Type::Object(Arc::new(ObjectType { kind, element, args: args.into(), major }))),
+    };
+    Err(fault)
+}

@@ -1,0 +1,126 @@
+//! Instances of struct, alias and variable templates.
+
+use std::sync::Arc;
+
+use hlsl_syntax::ast::{self, Decl};
+
+use super::{Bindings, Instance, Template, TemplateKind, deduce::Deduction, pattern};
+use crate::{
+    checker::Checker,
+    decl::{DeclId, Modifiers, StructDef},
+    fingerprint::fingerprint,
+    scope::Entity,
+    types::{TemplateArg, Type},
+};
+
+impl Checker<'_> {
+    /// The type or variable that `template` gives for `args`. `None` has been reported.
+    pub(crate) fn instantiate(&mut self, template: &Arc<Template>, args: Vec<TemplateArg>, offset: u32) -> Option<Entity> {
+        if let Some(known) = self.instances.get(&DeclId(fingerprint((template.id, &args)))) {
+            return Some(known.clone());
+        }
+        let owner = template.scope.owner();
+        let primary = self.primary(owner, &template.name).filter(|latest| latest.id == template.id).unwrap_or(template.clone());
+        let bindings = self.bind_with_any_defaults(&primary, args, offset)?;
+        let id = DeclId(fingerprint((primary.id, &bindings.args)));
+        if let Some(known) = self.instances.get(&id) {
+            return Some(known.clone());
+        }
+        let instance = Instance { template: primary.clone(), args: bindings.args.as_slice().into() };
+        let (chosen, bindings) = self.specialization(&primary, &bindings.args, offset).unwrap_or((primary, bindings));
+        let scope = chosen.scope.with_bindings(bindings.names, id, true);
+        let first_fault = self.out.diagnostics.len();
+        let entity = self.inside_template(&chosen, scope, offset, |checker| match chosen.node()?.decl()? {
+            Decl::Alias(alias) => Some(checker.aliased(alias)),
+            Decl::Var(decl) => match (decl.declarators().next(), decl.ty()) {
+                (Some(declarator), _) => Some(checker.variable_instance(id, decl, declarator)),
+                (None, ast::Type::Struct(node)) => Some(checker.struct_instance(id, node, &chosen, instance)),
+                _ => None,
+            },
+            _ => None,
+        });
+        // An alias's faults are those of whoever names it, so that they can rule out an overload.
+        if chosen.kind != TemplateKind::Alias || self.out.diagnostics.len() == first_fault {
+            let requested = self.loc(offset);
+            for mut diagnostic in self.out.diagnostics.drain(first_fault..) {
+                diagnostic.note(requested, format!("in the instance of '{}' that is requested here", chosen.name));
+                self.instance_diagnostics.push(diagnostic);
+            }
+            self.instances.extend(entity.clone().map(|entity| (id, entity)));
+        }
+        entity
+    }
+
+    /// Defaults may stand on any one declaration of a template.
+    fn bind_with_any_defaults(&mut self, primary: &Template, args: Vec<TemplateArg>, offset: u32) -> Option<Bindings> {
+        let mut args: Vec<_> = args.into_iter().map(Some).collect();
+        if args.len() < primary.node()?.params().count() {
+            let completed = self.entities(primary.scope.owner(), &primary.name).into_iter().find_map(|entity| match entity {
+                Entity::Template(earlier) if earlier.loc != primary.loc => self.silently(|checker| checker.bind_args(&earlier, &args, offset)),
+                _ => None,
+            });
+            args = completed.map_or(args, |bindings| bindings.args.into_iter().map(Some).collect());
+        }
+        self.bind_args(primary, &args, offset)
+    }
+
+    /// The most specialised pattern that `args` fit.
+    fn specialization(&mut self, primary: &Template, args: &[TemplateArg], offset: u32) -> Option<(Arc<Template>, Bindings)> {
+        let mut partial = Vec::new();
+        for (entity, ..) in self.declarations(primary.scope.owner(), &primary.name) {
+            match entity {
+                Entity::Specialization(full) if full.exact.as_deref() == Some(args) => return Some((full.clone(), Bindings::default())),
+                Entity::Specialization(other) if other.exact.is_none() => partial.push(other.clone()),
+                _ => {}
+            }
+        }
+        partial.sort_by_key(|template| std::cmp::Reverse(template.specificity));
+        partial.into_iter().find_map(|template| {
+            let bindings = self.silently(|checker| checker.fit_pattern(primary, &template, args, offset))?;
+            Some((template, bindings))
+        })
+    }
+
+    fn fit_pattern(&mut self, primary: &Template, template: &Template, args: &[TemplateArg], offset: u32) -> Option<Bindings> {
+        let node = template.node()?;
+        let written = pattern(node.decl()?)?;
+        let mut deduction = Deduction::new(node, &[]);
+        deduction.match_args(written, args);
+        let bindings = self.bind_args(template, &deduction.args, offset)?;
+        let substituted = self.inside_template(template, bindings.scope(template), offset, |checker| checker.template_args(Some(written)))?;
+        (self.bind_with_any_defaults(primary, substituted, offset)?.args == args).then_some(bindings)
+    }
+
+    fn struct_instance(&mut self, id: DeclId, node: ast::StructDef<'_>, template: &Template, instance: Instance) -> Entity {
+        let entity = |def: &Arc<StructDef>| Entity::Type(Type::Struct(def.clone()), Modifiers::empty());
+        let mut head = StructDef::incomplete(id, &template.name, &self.frame.scope, template.loc);
+        head.instance = Some(instance);
+        let head = Arc::new(head);
+        if !node.is_definition() {
+            return entity(&head);
+        }
+        self.instances.insert(id, entity(&head));
+        let ty = self.define_struct(node, &head, |checker, def| _ = checker.instances.insert(id, entity(def)));
+        self.out.struct_instances.extend(ty.as_struct().cloned());
+        Entity::Type(ty, Modifiers::empty())
+    }
+
+    fn variable_instance(&mut self, id: DeclId, decl: ast::VarDecl<'_>, declarator: ast::Declarator<'_>) -> Entity {
+        let shared = self.shared_parts(decl);
+        let (mut var, _) = self.variable(&shared, declarator);
+        var.modifiers |= Modifiers::STATIC;
+        Entity::Global(self.global(id, var, declarator.initializer(), None))
+    }
+
+    /// The initialiser that `template <...> T S<T>::name = ...;` gives a static member of the instance being declared.
+    pub(crate) fn define_member_from_outside(&mut self, id: DeclId, var: &crate::decl::Variable) -> Option<Arc<crate::decl::Global>> {
+        let owner = self.frame.scope.enclosing_struct()?.clone();
+        self.member_definitions(&var.name).into_iter().find_map(|template| {
+            let Some(Decl::Var(decl)) = super::innermost(template.node()?) else { return None };
+            let declarator = decl.declarators().next()?;
+            let scope = self.member_scope(&template, declarator.qualifier()?, &owner, &[])?;
+            let define = |checker: &mut Self| Some(checker.global(id, var.clone(), declarator.initializer(), None));
+            self.inside_template(&template, scope, var.loc.offset, define)
+        })
+    }
+}

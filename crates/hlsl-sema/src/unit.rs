@@ -1,0 +1,239 @@
+//! Checks a whole unit: declarations in order, then bodies, then the instances that they call.
+
+use std::{collections::VecDeque, sync::Arc};
+
+use hlsl_syntax::{Chunk, ChunkKey, Declaration, Item, Loc, Unit};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::{
+    Db, Diagnostic, GlobalItem, Options, Program,
+    checker::{Checked, Checker},
+    db::{Request, Subject},
+    decl::{DeclId, Function},
+    env::{Env, Origin, SymbolTable},
+    fingerprint::{fingerprint, name_key},
+    scope::{BodySource, Entity, Scope, Symbol},
+    suggest::Misspelling,
+    templates::{MAX_INSTANCES, MAX_TEMPLATE_DEPTH},
+    types::{TemplateArg, Type},
+};
+
+/// Suggesting a name reads every symbol, so only the first few errors get one.
+const MAX_SUGGESTIONS: usize = 20;
+
+/// Checks a unit. Whatever `db` has checked before, in any unit, is reused.
+pub fn check(db: &dyn Db, unit: &Unit, options: &Options) -> Program {
+    let mut linker = Linker {
+        db,
+        options: *options,
+        table: SymbolTable::default(),
+        program: Program::default(),
+        bodies: Vec::new(),
+        template_bodies: FxHashMap::default(),
+        wanted: VecDeque::new(),
+        global_positions: FxHashMap::default(),
+        misspellings: Vec::new(),
+    };
+    tracing::debug_span!("declarations").in_scope(|| linker.declarations(unit));
+    tracing::debug_span!("bodies").in_scope(|| linker.bodies());
+    tracing::debug_span!("instances").in_scope(|| linker.instances());
+    linker.finish(unit)
+}
+
+struct Linker<'a> {
+    db: &'a dyn Db,
+    options: Options,
+    table: SymbolTable,
+    program: Program,
+    bodies: Vec<(Request, Arc<Env>)>,
+    template_bodies: FxHashMap<ChunkKey, TemplateBody<'a>>,
+    wanted: VecDeque<Wanted>,
+    global_positions: FxHashMap<DeclId, usize>,
+    misspellings: Vec<&'a Misspelling>,
+}
+
+struct TemplateBody<'a> {
+    chunk: &'a Chunk,
+    item: u32,
+    declared_by: u64,
+}
+
+/// An instance whose body is still to be checked.
+struct Wanted {
+    function: Arc<Function>,
+    call: Loc,
+    /// The templates that the caller could see, which the arguments may be instances of.
+    needs: Arc<[u64]>,
+    depth: u32,
+}
+
+impl<'a> Linker<'a> {
+    fn declarations(&mut self, unit: &'a Unit) {
+        let mut scopes = vec![Scope::default()];
+        for (item, index) in unit.items().iter().zip(0..) {
+            let scope = scopes.last().cloned().unwrap_or_default();
+            match item {
+                Item::Declaration(declaration) => self.declaration(declaration, scope, index),
+                Item::NamespaceOpen(name, loc) => {
+                    let inner = scope.namespace(name);
+                    let (name, entity) = match name.as_str() {
+                        "" => ("using".into(), Entity::UsingNamespace(inner.clone())),
+                        _ => (name.clone(), Entity::Namespace(inner.clone())),
+                    };
+                    if self.program.namespaces.insert(inner.id()) {
+                        let origin = Origin { fingerprint: inner.id().0, item: index, needs: &[] };
+                        self.table.add(Symbol { name, owner: scope.owner(), entity, loc: *loc }, &origin);
+                    }
+                    scopes.push(inner);
+                }
+                Item::NamespaceClose => _ = scopes.pop(),
+            }
+        }
+    }
+
+    fn declaration(&mut self, declaration: &'a Declaration, scope: Scope, item: u32) {
+        let Declaration { key, chunk, bodies } = declaration;
+        let env = Arc::new(self.table.gather(Some(chunk), &[], None));
+        let checked = Request::new(self.options, *key, chunk, env.clone(), Subject::Declaration(scope)).run(self.db);
+        let mut needs = self.table.needed_by_types(&env);
+        let keyed_bodies = || bodies.iter().enumerate().map(|(index, chunk)| (key.body(index), chunk));
+        if checked.declares_template {
+            needs.extend(chunk.identifiers().map(name_key));
+            let declared_by = checked.fingerprint;
+            self.template_bodies.extend(keyed_bodies().map(|(key, chunk)| (key, TemplateBody { chunk, item, declared_by })));
+        }
+        self.absorb(checked, &env, &Origin { fingerprint: checked.fingerprint, item, needs: &needs }, 0);
+        let mut unclaimed = keyed_bodies().cycle();
+        for function in &checked.functions {
+            let Some(BodySource::Cut(wanted)) = function.body else {
+                self.program.prototypes.push(function.clone());
+                continue;
+            };
+            if let Some((key, chunk)) = unclaimed.by_ref().take(bodies.len()).find(|(key, _)| *key == wanted) {
+                let env = Arc::new(self.table.gather(Some(chunk), &needs, None));
+                let subject = Subject::Body(function.clone(), checked.fingerprint);
+                self.bodies.push((Request::new(self.options, key, chunk, env.clone(), subject), env));
+            }
+        }
+    }
+
+    fn bodies(&mut self) {
+        for (request, env) in std::mem::take(&mut self.bodies) {
+            let checked = request.run(self.db);
+            self.absorb_body(checked, &env, 0);
+        }
+    }
+
+    fn instances(&mut self) {
+        let mut started = FxHashSet::default();
+        while let Some(wanted) = self.wanted.pop_front() {
+            if self.program.definition(wanted.function.id).is_some() || !started.insert(wanted.function.id) {
+                continue;
+            }
+            if wanted.depth >= MAX_TEMPLATE_DEPTH || started.len() > MAX_INSTANCES {
+                let name = wanted.function.name();
+                let message = format!("instantiating '{name}' passes the limit of {MAX_TEMPLATE_DEPTH} nested or {MAX_INSTANCES} instances in all");
+                self.program.diagnostics.push(Diagnostic::error(wanted.call, message));
+                return;
+            }
+            self.instance(wanted);
+        }
+    }
+
+    fn instance(&mut self, Wanted { mut function, call, needs, depth }: Wanted) {
+        let mut needs = needs.to_vec();
+        needs.push(name_key(function.name()));
+        needs.extend(function.scope.enclosing_struct().map(|owner| name_key(&owner.name)));
+        if function.body.is_none() {
+            let env = self.table.gather(None, &needs, None);
+            let Some(defined) = Checker::new(self.options, &env, 0).find_body(&function) else { return };
+            function = Arc::new(defined);
+        }
+        let Some(BodySource::Cut(key)) = function.body else { return };
+        let Some(&TemplateBody { chunk, item, declared_by }) = self.template_bodies.get(&key) else { return };
+        let env = Arc::new(self.table.gather(Some(chunk), &needs, Some(item)));
+        let subject = Subject::Body(function.clone(), fingerprint((declared_by, content_of_types(&function))));
+        let checked = Request::new(self.options, key, chunk, env.clone(), subject).run(self.db);
+        let first_fault = self.program.diagnostics.len();
+        self.absorb_body(checked, &env, depth + 1);
+        for diagnostic in &mut self.program.diagnostics[first_fault..] {
+            diagnostic.note(call, format!("in the instance of '{}' that is requested here", function.name()));
+        }
+    }
+
+    fn absorb_body(&mut self, checked: &'a Checked, env: &Env, depth: u32) {
+        self.absorb(checked, env, &Origin { fingerprint: checked.fingerprint, item: u32::MAX, needs: &[] }, depth);
+        for definition in &checked.definitions {
+            let Function { id, result, .. } = &*definition.function;
+            if let Some(earlier) = self.program.definition(*id) {
+                let mut error = Diagnostic::error(result.loc, format!("redefinition of '{}'", result.name));
+                error.note(earlier.function.result.loc, "the previous definition is here");
+                self.program.diagnostics.push(error);
+            } else {
+                self.program.definition_of.insert(*id, self.program.definitions.len() as u32);
+                self.program.definitions.push(definition.clone());
+            }
+        }
+    }
+
+    /// Adds what any chunk can declare or ask for.
+    fn absorb(&mut self, checked: &'a Checked, env: &Env, origin: &Origin<'_>, depth: u32) {
+        for symbol in &checked.symbols {
+            if let Entity::Type(Type::Struct(def), _) = &symbol.entity
+                && def.is_complete
+            {
+                self.program.completed.insert(def.id, def.clone());
+            }
+            self.table.add(symbol.clone(), origin);
+        }
+        self.program.completed.extend(checked.struct_instances.iter().map(|def| (def.id, def.clone())));
+        checked.globals.iter().for_each(|item| self.add_global(item));
+        self.program.initializers.extend(checked.initializers.iter().cloned());
+        self.program.diagnostics.extend_from_slice(&checked.diagnostics);
+        self.misspellings.extend(&checked.misspellings);
+        if !checked.instances.is_empty() {
+            let needs: Arc<[u64]> = self.table.needed_by_types(env).into();
+            let wanted = |(function, call): &(Arc<Function>, Loc)| Wanted { function: function.clone(), call: *call, needs: needs.clone(), depth };
+            self.wanted.extend(checked.instances.iter().map(wanted));
+        }
+    }
+
+    fn add_global(&mut self, item: &GlobalItem) {
+        let globals = &mut self.program.globals;
+        let id = match item {
+            GlobalItem::Variable(global) => global.id,
+            GlobalItem::Block(block) => self.program.blocks.entry(block.id).or_insert(block.clone()).id,
+        };
+        // A static member's definition replaces its declaration, and an instance's members come from each user.
+        match globals.get_mut(*self.global_positions.entry(id).or_insert(globals.len())) {
+            Some(earlier) => *earlier = item.clone(),
+            None => globals.push(item.clone()),
+        }
+    }
+
+    fn finish(mut self, unit: &Unit) -> Program {
+        let diagnostics = &mut self.program.diagnostics;
+        diagnostics.sort_by_cached_key(|diagnostic| diagnostic.loc.and_then(|loc| unit.token_index(loc)));
+        diagnostics.dedup_by(|later, earlier| later.loc == earlier.loc && later.message == earlier.message);
+        for misspelling in self.misspellings.iter().take(MAX_SUGGESTIONS) {
+            let quoted = format!("'{}'", misspelling.name);
+            let is_about_it = |diagnostic: &&mut Diagnostic| diagnostic.loc == Some(misspelling.loc) && diagnostic.message.ends_with(&quoted);
+            if let Some(diagnostic) = diagnostics.iter_mut().find(is_about_it)
+                && let Some(suggestion) = misspelling.suggestion(&self.table)
+            {
+                diagnostic.message += &format!("; did you mean '{suggestion}'?");
+            }
+        }
+        self.program.table = self.table;
+        self.program
+    }
+}
+
+/// A function's id covers only the names of its types. This covers what they hold.
+fn content_of_types(function: &Function) -> Vec<u64> {
+    let owner = function.scope.enclosing_struct();
+    let args = function.template_args.iter().chain(owner.iter().flat_map(|owner| owner.template_args()));
+    let signature = function.params.iter().map(|param| &param.var.ty).chain([&function.result.ty]);
+    let types = args.filter_map(TemplateArg::as_type).chain(signature);
+    types.map(Type::content_hash).chain(owner.map(|owner| owner.content_hash)).collect()
+}
