@@ -36,7 +36,9 @@ pub(crate) fn classify(namespace: Namespace, name: &str, options: Options) -> Na
     match lookup(namespace, name, options) {
         Some(Builtin::Plain(_) | Builtin::Ignored) => NameKind::Type,
         Some(_) => NameKind::TypeTemplate,
-        None if namespace == Namespace::Vk && intrinsics::lookup(namespace, name).is_some() => NameKind::FunctionTemplate,
+        None if namespace == Namespace::Vk && intrinsics::lookup(namespace, name).is_some() => {
+            NameKind::FunctionTemplate
+        }
         None => NameKind::Unknown,
     }
 }
@@ -146,16 +148,26 @@ fn other(name: &str, options: Options) -> Option<Builtin> {
         }
         "BlendState" | "DepthStencilState" | "RasterizerState" | "DepthStencilView" | "RenderTargetView" => Ignored,
         "VertexShader" | "PixelShader" | "GeometryShader" | "HullShader" | "DomainShader" | "ComputeShader" => Ignored,
-        "vertexshader" | "pixelshader" | "vertexfragment" | "pixelfragment" | "stateblock" | "texture" | "Texture" => Ignored,
+        "vertexshader" | "pixelshader" | "vertexfragment" | "pixelfragment" | "stateblock" | "texture" | "Texture" => {
+            Ignored
+        }
         "texture1D" | "texture2D" | "texture3D" | "textureCUBE" => Ignored,
         "StateObjectConfig" | "GlobalRootSignature" | "LocalRootSignature" | "SubobjectToExportsAssociation" => Ignored,
         "RaytracingShaderConfig" | "RaytracingPipelineConfig" | "RaytracingPipelineConfig1" => Ignored,
         "TriangleHitGroup" | "ProceduralPrimitiveHitGroup" => Ignored,
-        "NodeOutput" | "NodeOutputArray" | "EmptyNodeInput" | "EmptyNodeOutput" | "EmptyNodeOutputArray"
-        | "DispatchNodeInputRecord" | "RWDispatchNodeInputRecord" | "GroupNodeInputRecords" | "RWGroupNodeInputRecords"
-        | "ThreadNodeInputRecord" | "RWThreadNodeInputRecord" | "GroupNodeOutputRecords" | "ThreadNodeOutputRecords" => {
-            Unsupported("work graphs")
-        }
+        "NodeOutput"
+        | "NodeOutputArray"
+        | "EmptyNodeInput"
+        | "EmptyNodeOutput"
+        | "EmptyNodeOutputArray"
+        | "DispatchNodeInputRecord"
+        | "RWDispatchNodeInputRecord"
+        | "GroupNodeInputRecords"
+        | "RWGroupNodeInputRecords"
+        | "ThreadNodeInputRecord"
+        | "RWThreadNodeInputRecord"
+        | "GroupNodeOutputRecords"
+        | "ThreadNodeOutputRecords" => Unsupported("work graphs"),
         _ => match view(name)? {
             kind @ ByteAddressBuffer(_) => plain(kind),
             kind => Object(kind),
@@ -173,7 +185,9 @@ fn vulkan(name: &str) -> Option<Builtin> {
         "Literal" => SpirvLiteral,
         "ext_type" => ExtType,
         "ext_result_id" => ExtResultId,
-        _ => SampledTexture(texture_shape(name.strip_prefix("Sampled")?).filter(|shape| *shape != TextureShape::Buffer)?),
+        _ => {
+            SampledTexture(texture_shape(name.strip_prefix("Sampled")?).filter(|shape| *shape != TextureShape::Buffer)?)
+        }
     }))
 }
 

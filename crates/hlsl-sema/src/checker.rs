@@ -229,7 +229,8 @@ impl<'a> Checker<'a> {
     #[cold]
     pub(crate) fn undeclared(&mut self, offset: u32, what: &str, name: &str) {
         let is_type = what.contains("type");
-        let message = if is_type { format!("unknown {what} '{name}'") } else { format!("use of undeclared {what} '{name}'") };
+        let message =
+            if is_type { format!("unknown {what} '{name}'") } else { format!("use of undeclared {what} '{name}'") };
         self.error(offset, message);
         let fields = self.frame.function.iter().filter_map(|function| function.receiver.as_ref());
         let fields = fields.flat_map(|def| def.fields.iter().map(|field| field.var.name.as_str()));

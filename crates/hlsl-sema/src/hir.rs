@@ -121,33 +121,79 @@ pub enum ExprKind {
     Global(Arc<Global>),
     This,
     /// A field of a struct. Bases are fields too, so this also converts to a base.
-    Field { base: ExprId, index: u32 },
+    Field {
+        base: ExprId,
+        index: u32,
+    },
     /// Components of a scalar or vector, or elements of a matrix, numbered in flattened order.
-    Swizzle { base: ExprId, components: Components },
+    Swizzle {
+        base: ExprId,
+        components: Components,
+    },
     /// An element of an array, vector, structured buffer, patch or descriptor heap, or a row of a matrix.
     /// The index is an integer scalar. An entry of a heap gets its type from a [`ExprKind::Convert`] around it.
-    Index { base: ExprId, index: ExprId },
+    Index {
+        base: ExprId,
+        index: ExprId,
+    },
     /// `texture[coordinate]`, `texture.mips[level][coordinate]` or `texture.sample[level][coordinate]`.
-    Texel { texture: ExprId, coordinate: ExprId, level: Option<ExprId> },
+    Texel {
+        texture: ExprId,
+        coordinate: ExprId,
+        level: Option<ExprId>,
+    },
     /// The place inside a `ConstantBuffer` or `TextureBuffer`, or the one that `vk::BufferPointer::Get` gives.
     Contents(ExprId),
     /// The operand has the result's type.
-    Unary { op: UnaryOp, operand: ExprId },
+    Unary {
+        op: UnaryOp,
+        operand: ExprId,
+    },
     /// Component by component, evaluating both operands, which have one type.
-    Binary { op: BinaryOp, lhs: ExprId, rhs: ExprId },
+    Binary {
+        op: BinaryOp,
+        lhs: ExprId,
+        rhs: ExprId,
+    },
     /// `&&` or `||` on `bool` scalars, which evaluates `rhs` only if it must.
-    ShortCircuit { op: BinaryOp, lhs: ExprId, rhs: ExprId },
+    ShortCircuit {
+        op: BinaryOp,
+        lhs: ExprId,
+        rhs: ExprId,
+    },
     /// Evaluates one branch, by a `bool` scalar.
-    Conditional { condition: ExprId, then: ExprId, otherwise: ExprId },
+    Conditional {
+        condition: ExprId,
+        then: ExprId,
+        otherwise: ExprId,
+    },
     /// Evaluates all three. The condition is a `bool` scalar or has the result's shape.
-    Select { condition: ExprId, then: ExprId, otherwise: ExprId },
+    Select {
+        condition: ExprId,
+        then: ExprId,
+        otherwise: ExprId,
+    },
     /// The value has the target's type.
-    Assign { target: ExprId, value: ExprId },
+    Assign {
+        target: ExprId,
+        value: ExprId,
+    },
     /// The operation is done in the value's type: the old value is converted to it, and the result back.
-    CompoundAssign { op: BinaryOp, target: ExprId, value: ExprId },
+    CompoundAssign {
+        op: BinaryOp,
+        target: ExprId,
+        value: ExprId,
+    },
     /// `++` (with `Add`) or `--` (with `Sub`).
-    Step { op: BinaryOp, target: ExprId, is_postfix: bool },
-    Comma { first: ExprId, second: ExprId },
+    Step {
+        op: BinaryOp,
+        target: ExprId,
+        is_postfix: bool,
+    },
+    Comma {
+        first: ExprId,
+        second: ExprId,
+    },
     /// Any conversion, decided by the two types. One scalar fills the result; a matrix is cut to its
     /// upper left corner; anything else is flattened, and as many scalars as needed are converted in turn.
     Convert(ExprId),
@@ -157,7 +203,11 @@ pub enum ExprKind {
     /// An `in` argument has its parameter's type, and defaults are filled in. An `out` or `inout`
     /// argument is a place of its own type, converted each way as by [`ExprKind::Convert`].
     /// The receiver has the type of the struct that declares the method.
-    Call { function: Arc<Function>, receiver: Option<ExprId>, args: List<Expr> },
+    Call {
+        function: Arc<Function>,
+        receiver: Option<ExprId>,
+        args: List<Expr>,
+    },
     Intrinsic(Box<IntrinsicCall>),
     /// A default argument.
     Fragment(Arc<Fragment>),
@@ -199,6 +249,12 @@ pub enum UnaryOp {
     BitNot,
 }
 
+/// Whether the operator gives a `bool` from two numbers.
+pub fn is_comparison(op: BinaryOp) -> bool {
+    use BinaryOp::*;
+    matches!(op, Lt | Gt | Le | Ge | Eq | Ne)
+}
+
 /// A statement.
 #[derive(Debug)]
 pub struct Stmt {
@@ -221,15 +277,34 @@ pub enum StmtKind {
     Expr(ExprId),
     /// Before HLSL 2021, and between the cases of a switch, a variable is visible beyond the statement
     /// around its declaration. Such a variable has [`Local::is_written`] set.
-    Declare { local: LocalId, init: Option<ExprId> },
+    Declare {
+        local: LocalId,
+        init: Option<ExprId>,
+    },
     /// A `static` local, initialised when control first passes here. `init` is absent if the variable
     /// starts as [`Global::value`] or as zero.
-    DeclareStatic { global: Arc<Global>, init: Option<ExprId> },
-    If { condition: ExprId, then: StmtId, otherwise: Option<StmtId> },
+    DeclareStatic {
+        global: Arc<Global>,
+        init: Option<ExprId>,
+    },
+    If {
+        condition: ExprId,
+        then: StmtId,
+        otherwise: Option<StmtId>,
+    },
     /// `for` and `while`, or `do` if `tests_last`.
-    Loop { init: Option<StmtId>, condition: Option<ExprId>, step: Option<ExprId>, body: StmtId, tests_last: bool },
+    Loop {
+        init: Option<StmtId>,
+        condition: Option<ExprId>,
+        step: Option<ExprId>,
+        body: StmtId,
+        tests_last: bool,
+    },
     /// The selector is an integer scalar of 32 bits or more. Control falls from each case into the next.
-    Switch { selector: ExprId, cases: Box<[Case]> },
+    Switch {
+        selector: ExprId,
+        cases: Box<[Case]>,
+    },
     Break,
     Continue,
     Discard,

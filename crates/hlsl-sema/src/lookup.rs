@@ -132,18 +132,20 @@ impl Checker<'_> {
         // A template sees what was declared before it. Later declarations are the last resort.
         let found = self.search_scopes(name, false);
         found.or_else(|| self.frame.scope.is_generic().then(|| self.search_scopes(name, true))?).unwrap_or_else(|| {
-            let is_built_in_vk = || crate::intrinsics::lookup(Namespace::Vk, name).is_some()
-                || crate::intrinsics::constant(Namespace::Vk, name).is_some()
-                || builtin_types::lookup(Namespace::Vk, name, self.options).is_some();
+            let is_built_in_vk = || {
+                crate::intrinsics::lookup(Namespace::Vk, name).is_some()
+                    || crate::intrinsics::constant(Namespace::Vk, name).is_some()
+                    || builtin_types::lookup(Namespace::Vk, name, self.options).is_some()
+            };
             Found::Nothing(if self.sees_vk() && is_built_in_vk() { Namespace::Vk } else { Namespace::Global })
         })
     }
 
     fn search_scopes(&self, name: &str, with_late: bool) -> Option<Found> {
         self.frame.scope.levels().find_map(|(owner, kind)| match kind {
-            ScopeKind::Bindings(bindings) => {
-                found(bindings.iter().rev().find(|binding| binding.0 == name).map(|b| b.1.clone()).into_iter().collect())
-            }
+            ScopeKind::Bindings(bindings) => found(
+                bindings.iter().rev().find(|binding| binding.0 == name).map(|b| b.1.clone()).into_iter().collect(),
+            ),
             ScopeKind::Struct(def) => self.search_struct(def, name),
             ScopeKind::Namespace => {
                 let mut entities = Entities::new();
@@ -180,7 +182,11 @@ impl Checker<'_> {
             Qualifier::Namespace(scope) => {
                 let mut entities = Entities::new();
                 self.search_namespace(scope.id(), name, true, &mut entities);
-                found(entities).unwrap_or(if scope.prefix() == "vk::" { Found::Nothing(Namespace::Vk) } else { nothing })
+                found(entities).unwrap_or(if scope.prefix() == "vk::" {
+                    Found::Nothing(Namespace::Vk)
+                } else {
+                    nothing
+                })
             }
         }
     }
@@ -219,7 +225,8 @@ impl Checker<'_> {
         if let Some(name) = path.simple() {
             return Some((Qualifier::Unqualified, Segment { name, args: None }));
         }
-        let mut qualifier = if path.is_global() { Qualifier::Namespace(Scope::default()) } else { Qualifier::Unqualified };
+        let mut qualifier =
+            if path.is_global() { Qualifier::Namespace(Scope::default()) } else { Qualifier::Unqualified };
         let mut segments = path.segments();
         let mut last = segments.next()?;
         for segment in segments {

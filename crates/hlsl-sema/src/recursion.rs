@@ -39,7 +39,8 @@ fn describe(path: &[(&Definition, usize)], repeated: DeclId) -> Diagnostic {
     let cycle = &path[path.iter().position(|(caller, _)| caller.function.id == repeated).unwrap_or(0)..];
     let first = &cycle[0].0.function;
     let names: Vec<_> = cycle.iter().chain(&cycle[..1]).map(|(caller, _)| caller.function.name().as_str()).collect();
-    let mut error = Diagnostic::error(first.result.loc, format!("recursive functions are not allowed: {}", names.join(" -> ")));
+    let mut error =
+        Diagnostic::error(first.result.loc, format!("recursive functions are not allowed: {}", names.join(" -> ")));
     for (caller, taken) in cycle {
         let (callee, offset) = &caller.callees[taken - 1];
         error.note(caller.body.loc(*offset), format!("'{}' calls '{}' here", caller.function.name(), callee.name()));

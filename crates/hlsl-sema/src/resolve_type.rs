@@ -155,7 +155,8 @@ impl Checker<'_> {
             Found::Nothing(_) if self.report_missing_member(qualifier, segment.name) => return ERROR,
             Found::Nothing(namespace) => (Default::default(), Some(namespace)),
         };
-        let entity = match entities.into_iter().find(|entity| matches!(entity, Entity::Type(..) | Entity::Template(_))) {
+        let entity = match entities.into_iter().find(|entity| matches!(entity, Entity::Type(..) | Entity::Template(_)))
+        {
             Some(Entity::Template(template)) if template.kind != TemplateKind::Variable => {
                 // Inside an instance, the template's bare name means that instance.
                 let mut around = self.frame.scope.levels().filter_map(|(_, kind)| match kind {
@@ -173,7 +174,11 @@ impl Checker<'_> {
             }
             Some(entity @ Entity::Type(..)) => Some(entity),
             _ => {
-                match builtin_types::lookup(namespace.unwrap_or(crate::intrinsics::Namespace::Global), name, self.options) {
+                match builtin_types::lookup(
+                    namespace.unwrap_or(crate::intrinsics::Namespace::Global),
+                    name,
+                    self.options,
+                ) {
                     Some(builtin) => return (self.builtin_type(builtin, segment), Modifiers::empty()),
                     None if namespace.is_some() => self.undeclared(offset, what, name),
                     None => _ = self.error(offset, format!("'{name}' does not name a type")),
@@ -188,7 +193,11 @@ impl Checker<'_> {
     }
 
     /// Wraps a type in a declarator's array dimensions.
-    pub(crate) fn with_dimensions<'t>(&mut self, ty: Type, dimensions: impl Iterator<Item = ast::Dimension<'t>>) -> Type {
+    pub(crate) fn with_dimensions<'t>(
+        &mut self,
+        ty: Type,
+        dimensions: impl Iterator<Item = ast::Dimension<'t>>,
+    ) -> Type {
         let dimensions: smallvec::SmallVec<[_; 2]> = dimensions.collect();
         dimensions.into_iter().rev().fold(ty, |element, dimension| {
             let offset = dimension.offset();
@@ -243,12 +252,16 @@ impl Checker<'_> {
             ast::TemplateArg::Expr(expr) => {
                 // The parser cannot tell a type from a value inside a scope that depends on arguments.
                 let as_type = |checker: &mut Self| match expr {
-                    ast::Expr::Name(path) if path.simple().is_none() => Some(checker.qualified_type(ast::Type::Named(path))),
+                    ast::Expr::Name(path) if path.simple().is_none() => {
+                        Some(checker.qualified_type(ast::Type::Named(path)))
+                    }
                     _ => None,
                 };
                 match self.silently(as_type) {
                     Some(ty) => ty,
-                    None => return Some((TemplateArg::Int(self.integer_constant(expr, "a template's argument")?), None)),
+                    None => {
+                        return Some((TemplateArg::Int(self.integer_constant(expr, "a template's argument")?), None));
+                    }
                 }
             }
         };
@@ -268,10 +281,14 @@ impl Checker<'_> {
             Builtin::Plain(_) if segment.args.is_some() => Err(format!("'{name}' is not a template")),
             Builtin::Plain(ty) => Ok(ty),
             Builtin::Vector => shaped::<1>(&written).map(|(scalar, [size])| Type::Vector(scalar, size)),
-            Builtin::Matrix => shaped::<2>(&written).map(|(scalar, [rows, columns])| Type::Matrix(scalar, rows, columns)),
+            Builtin::Matrix => {
+                shaped::<2>(&written).map(|(scalar, [rows, columns])| Type::Matrix(scalar, rows, columns))
+            }
             Builtin::Object(kind) => object(kind, written, major, self.options.dialect),
             Builtin::Ignored => Err(format!("'{name}' can only be the type of a global variable, which is ignored")),
-            Builtin::Unsupported(feature) => Err(format!("'{name}' belongs to {feature}, which hlslc does not support")),
+            Builtin::Unsupported(feature) => {
+                Err(format!("'{name}' belongs to {feature}, which hlslc does not support"))
+            }
         };
         match result {
             Ok(ty) => self.within_limits(ty, offset),
@@ -291,13 +308,22 @@ fn shaped<const N: usize>(args: &[TemplateArg]) -> Result<(Scalar, [u8; N]), Str
     for (index, arg) in args.iter().skip(1).enumerate() {
         *sizes.get_mut(index).ok_or("too many template arguments")? = match arg.as_int() {
             Some(size @ 1..=4) => size as u8,
-            _ => return Err(format!("invalid size '{arg}': the valid range is 1 to 4 (long vectors are not supported)")),
+            _ => {
+                return Err(format!(
+                    "invalid size '{arg}': the valid range is 1 to 4 (long vectors are not supported)"
+                ));
+            }
         };
     }
     Ok((scalar, sizes))
 }
 
-fn object(kind: ObjectKind, mut args: Vec<TemplateArg>, major: Option<Major>, dialect: Dialect) -> Result<Type, String> {
+fn object(
+    kind: ObjectKind,
+    mut args: Vec<TemplateArg>,
+    major: Option<Major>,
+    dialect: Dialect,
+) -> Result<Type, String> {
     use ObjectKind::*;
     // Whether an element type comes first, and how many integers may follow it.
     let (has_element, integers) = match kind {
@@ -337,7 +363,9 @@ fn object(kind: ObjectKind, mut args: Vec<TemplateArg>, major: Option<Major>, di
         SpirvLiteral if element.object_kind() != Some(IntegralConstant) => {
             "the template argument of vk::Literal must be a vk::integral_constant".into()
         }
-        InputPatch | OutputPatch if !matches!(args[0].as_int(), Some(1..=32)) => "a patch has 1 to 32 control points".into(),
+        InputPatch | OutputPatch if !matches!(args[0].as_int(), Some(1..=32)) => {
+            "a patch has 1 to 32 control points".into()
+        }
         StructuredBuffer(_) | AppendBuffer | ConsumeBuffer | InputPatch | OutputPatch | Stream(_)
             if element.contains_resource() =>
         {

@@ -98,7 +98,14 @@ impl Scope {
 
     fn named(&self, kind: ScopeKind, id: DeclId, name: &str) -> Scope {
         let prefix = format_smolstr!("{}{name}::", self.prefix());
-        Scope(Some(Arc::new(Level { parent: self.clone(), kind, id, owner: id, prefix, is_generic: self.is_generic() })))
+        Scope(Some(Arc::new(Level {
+            parent: self.clone(),
+            kind,
+            id,
+            owner: id,
+            prefix,
+            is_generic: self.is_generic(),
+        })))
     }
 
     /// Adds names that belong to no namespace. `id` tells this set of them from any other.

@@ -76,13 +76,21 @@ impl Checker<'_> {
                     checker.error(offset, "a case label must stand directly inside the block of a switch");
                     return None;
                 }
-                ast::Stmt::Block(block) => (checker.scoped(|checker| checker.block_contents(block)), Target::OtherStatement),
+                ast::Stmt::Block(block) => {
+                    (checker.scoped(|checker| checker.block_contents(block)), Target::OtherStatement)
+                }
                 ast::Stmt::Expr(stmt) => (StmtKind::Expr(checker.discarded(stmt.expr())), Target::OtherStatement),
-                ast::Stmt::If(node) => (checker.scoped(|checker| checker.if_statement(node, &mut declared)), Target::If),
+                ast::Stmt::If(node) => {
+                    (checker.scoped(|checker| checker.if_statement(node, &mut declared)), Target::If)
+                }
                 ast::Stmt::For(node) => (checker.for_loop(node), Target::Loop),
-                ast::Stmt::While(node) => (checker.loop_statement(None, Some(node.condition()), None, node.body()), Target::Loop),
+                ast::Stmt::While(node) => {
+                    (checker.loop_statement(None, Some(node.condition()), None, node.body()), Target::Loop)
+                }
                 ast::Stmt::DoWhile(node) => (checker.do_loop(node), Target::Loop),
-                ast::Stmt::Switch(node) => (checker.scoped(|checker| checker.switch(node, &mut declared)), Target::Switch),
+                ast::Stmt::Switch(node) => {
+                    (checker.scoped(|checker| checker.switch(node, &mut declared)), Target::Switch)
+                }
                 ast::Stmt::Jump(jump) => (checker.jump(jump), Target::OtherStatement),
                 ast::Stmt::Return(node) => (checker.return_statement(node), Target::OtherStatement),
             })
@@ -183,7 +191,13 @@ impl Checker<'_> {
             self.error(decl.offset(), "the condition of a do loop cannot declare a variable");
         }
         let tested = self.scoped(|checker| checker.tested(node.condition(), &mut Vec::new()));
-        StmtKind::Loop { init: None, condition: Some(self.condition(tested, "do-while")), step: None, body, tests_last: true }
+        StmtKind::Loop {
+            init: None,
+            condition: Some(self.condition(tested, "do-while")),
+            step: None,
+            body,
+            tests_last: true,
+        }
     }
 
     fn selector(&mut self, tested: ExprId) -> (ExprId, Scalar) {
@@ -249,7 +263,12 @@ impl Checker<'_> {
     }
 
     /// The labels' values, with `None` for `default`.
-    fn labels(&mut self, labels: &[ast::Stmt<'_>], scalar: Scalar, seen: &mut FxHashSet<Option<i64>>) -> Vec<Option<i64>> {
+    fn labels(
+        &mut self,
+        labels: &[ast::Stmt<'_>],
+        scalar: Scalar,
+        seen: &mut FxHashSet<Option<i64>>,
+    ) -> Vec<Option<i64>> {
         let mut values = Vec::new();
         for label in labels {
             let ast::Stmt::Case(case) = label else { continue };
@@ -262,7 +281,12 @@ impl Checker<'_> {
                 _ => value,
             });
             if !seen.insert(value) {
-                self.error(case.offset(), value.map_or("multiple default labels in one switch".into(), |value| format!("duplicate case value '{value}'")));
+                self.error(
+                    case.offset(),
+                    value.map_or("multiple default labels in one switch".into(), |value| {
+                        format!("duplicate case value '{value}'")
+                    }),
+                );
             }
             values.push(value);
         }
@@ -271,8 +295,12 @@ impl Checker<'_> {
 
     fn jump(&mut self, jump: ast::Jump<'_>) -> StmtKind {
         let (kind, fault) = match jump.kind() {
-            JumpKind::Break => (StmtKind::Break, (!self.frame.can_break).then_some("'break' is not in a loop or switch")),
-            JumpKind::Continue => (StmtKind::Continue, (!self.frame.can_continue).then_some("'continue' is not in a loop")),
+            JumpKind::Break => {
+                (StmtKind::Break, (!self.frame.can_break).then_some("'break' is not in a loop or switch"))
+            }
+            JumpKind::Continue => {
+                (StmtKind::Continue, (!self.frame.can_continue).then_some("'continue' is not in a loop"))
+            }
             JumpKind::Discard => (StmtKind::Discard, None),
         };
         if let Some(fault) = fault {
@@ -294,7 +322,8 @@ impl Checker<'_> {
                 if !matches!(self.frame.body[value].ty, Type::Void | Type::Error) {
                     self.error(node.offset(), "a void function cannot return a value");
                 }
-                let steps = [StmtKind::Expr(value), StmtKind::Return(None)].map(|kind| self.statement(kind, node.offset()));
+                let steps =
+                    [StmtKind::Expr(value), StmtKind::Return(None)].map(|kind| self.statement(kind, node.offset()));
                 self.group(&steps)
             }
             (Some(value), result) => StmtKind::Return(Some(self.initializer(value, &result))),

@@ -100,7 +100,8 @@ impl<'a> Linker<'a> {
         if checked.declares_template {
             needs.extend(chunk.identifiers().map(name_key));
             let declared_by = checked.fingerprint;
-            self.template_bodies.extend(keyed_bodies().map(|(key, chunk)| (key, TemplateBody { chunk, item, declared_by })));
+            self.template_bodies
+                .extend(keyed_bodies().map(|(key, chunk)| (key, TemplateBody { chunk, item, declared_by })));
         }
         self.absorb(checked, &env, &Origin { fingerprint: checked.fingerprint, item, needs: &needs }, 0);
         let mut unclaimed = keyed_bodies().cycle();
@@ -132,7 +133,9 @@ impl<'a> Linker<'a> {
             }
             if wanted.depth >= MAX_TEMPLATE_DEPTH || started.len() > MAX_INSTANCES {
                 let name = wanted.function.name();
-                let message = format!("instantiating '{name}' passes the limit of {MAX_TEMPLATE_DEPTH} nested or {MAX_INSTANCES} instances in all");
+                let message = format!(
+                    "instantiating '{name}' passes the limit of {MAX_TEMPLATE_DEPTH} nested or {MAX_INSTANCES} instances in all"
+                );
                 self.program.diagnostics.push(Diagnostic::error(wanted.call, message));
                 return;
             }
@@ -193,7 +196,12 @@ impl<'a> Linker<'a> {
         self.misspellings.extend(&checked.misspellings);
         if !checked.instances.is_empty() {
             let needs: Arc<[u64]> = self.table.needed_by_types(env).into();
-            let wanted = |(function, call): &(Arc<Function>, Loc)| Wanted { function: function.clone(), call: *call, needs: needs.clone(), depth };
+            let wanted = |(function, call): &(Arc<Function>, Loc)| Wanted {
+                function: function.clone(),
+                call: *call,
+                needs: needs.clone(),
+                depth,
+            };
             self.wanted.extend(checked.instances.iter().map(wanted));
         }
     }
@@ -205,7 +213,8 @@ impl<'a> Linker<'a> {
             GlobalItem::Block(block) => self.program.blocks.entry(block.id).or_insert(block.clone()).id,
         };
         // A static member's definition replaces its declaration, and an instance's members come from each user.
-        match globals.get_mut(*self.global_positions.entry(id).or_insert(globals.len())) {
+        let position = *self.global_positions.entry(id).or_insert(globals.len());
+        match globals.get_mut(position) {
             Some(earlier) => *earlier = item.clone(),
             None => globals.push(item.clone()),
         }
@@ -217,7 +226,9 @@ impl<'a> Linker<'a> {
         diagnostics.dedup_by(|later, earlier| later.loc == earlier.loc && later.message == earlier.message);
         for misspelling in self.misspellings.iter().take(MAX_SUGGESTIONS) {
             let quoted = format!("'{}'", misspelling.name);
-            let is_about_it = |diagnostic: &&mut Diagnostic| diagnostic.loc == Some(misspelling.loc) && diagnostic.message.ends_with(&quoted);
+            let is_about_it = |diagnostic: &&mut Diagnostic| {
+                diagnostic.loc == Some(misspelling.loc) && diagnostic.message.ends_with(&quoted)
+            };
             if let Some(diagnostic) = diagnostics.iter_mut().find(is_about_it)
                 && let Some(suggestion) = misspelling.suggestion(&self.table)
             {

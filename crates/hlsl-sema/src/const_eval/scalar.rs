@@ -63,7 +63,7 @@ pub(crate) fn unary(op: UnaryOp, value: Value, scalar: Scalar) -> Option<Value> 
 /// Applies an operator to two values of type `scalar`. An integer division by zero has no value.
 pub(crate) fn binary(op: BinaryOp, lhs: Value, rhs: Value, scalar: Scalar) -> Option<Value> {
     use BinaryOp::*;
-    if op.is_comparison() {
+    if crate::hir::is_comparison(op) {
         return Some(Value::Bool(compare(op, order(lhs, rhs, scalar))));
     }
     match (lhs, rhs) {

@@ -31,7 +31,11 @@ pub(crate) enum Target {
 type Args = SmallVec<[AttributeArg; 3]>;
 
 impl Checker<'_> {
-    pub(crate) fn attributes<'t>(&mut self, written: impl Iterator<Item = ast::Attribute<'t>>, target: Target) -> Attributes {
+    pub(crate) fn attributes<'t>(
+        &mut self,
+        written: impl Iterator<Item = ast::Attribute<'t>>,
+        target: Target,
+    ) -> Attributes {
         let mut attributes = Attributes::default();
         for node in written {
             if let Some(attribute) = self.attribute(node, target) {
@@ -45,13 +49,18 @@ impl Checker<'_> {
         let token = node.name()?;
         let (name, loc) = (token.text().to_ascii_lowercase_smolstr(), self.loc(token.offset()));
         let name = match node.namespace().map(ast::Token::text) {
-            Some("spv") => return Some(Attribute { kind: AttributeKind::Spv, args: smallvec![AttributeArg::String(name)], loc }),
+            Some("spv") => {
+                return Some(Attribute { kind: AttributeKind::Spv, args: smallvec![AttributeArg::String(name)], loc });
+            }
             Some(namespace) => format_smolstr!("{namespace}::{name}"),
             None => name,
         };
         let Some(kind) = AttributeKind::from_name(&name) else {
             if name.starts_with("node") {
-                self.error(loc.offset, format!("'{}' belongs to work graphs, which hlslc does not support", token.text()));
+                self.error(
+                    loc.offset,
+                    format!("'{}' belongs to work graphs, which hlslc does not support", token.text()),
+                );
             } else {
                 self.warn("unknown-attributes", loc.offset, format!("unknown attribute '{name}' ignored"));
             }
@@ -92,7 +101,9 @@ impl Checker<'_> {
             _ if root.ty.is_error() => return None,
             ('i' | 'n', Some(Value::Int(value)), _) => return Some(AttributeArg::Int(value)),
             ('i', Some(Value::Bool(value)), _) => return Some(AttributeArg::Int(value.into())),
-            ('i' | 'n', Some(Value::Float(value)), _) if value.fract() == 0.0 => return Some(AttributeArg::Int(value as i64)),
+            ('i' | 'n', Some(Value::Float(value)), _) if value.fract() == 0.0 => {
+                return Some(AttributeArg::Int(value as i64));
+            }
             ('f', Some(Value::Float(value)), _) => return Some(AttributeArg::Float(value)),
             ('f', Some(Value::Int(value)), _) => return Some(AttributeArg::Float(value as f64)),
             ('s', _, ExprKind::String(text)) => return Some(AttributeArg::String(text.clone())),
@@ -139,7 +150,9 @@ impl Checker<'_> {
             let (letters, digits) = text.split_at(text.find(|c: char| c.is_ascii_digit()).unwrap_or(text.len()));
             match (letters, digits.parse::<u32>()) {
                 ("space", Ok(value)) => space = value.into(),
-                (_, Ok(value)) if letters.len() == 1 && class.is_empty() => (class, number) = (letters.into(), value.into()),
+                (_, Ok(value)) if letters.len() == 1 && class.is_empty() => {
+                    (class, number) = (letters.into(), value.into())
+                }
                 _ if position == 0 && register.args().nth(1).is_some() => profile = Some(AttributeArg::String(text)),
                 _ => {
                     self.error(token.offset(), format!("'{}' is neither a register nor a space", token.text()));
@@ -150,7 +163,8 @@ impl Checker<'_> {
         if let Some(subscript) = register.subscript() {
             number = self.integer_constant(subscript, "a register's subscript")?.wrapping_add(number);
         }
-        let mut args: Args = smallvec![AttributeArg::String(class), AttributeArg::Int(number), AttributeArg::Int(space)];
+        let mut args: Args =
+            smallvec![AttributeArg::String(class), AttributeArg::Int(number), AttributeArg::Int(space)];
         args.extend(profile);
         Some(args)
     }
@@ -174,8 +188,11 @@ impl Checker<'_> {
         for item in items {
             let name = item.name().map_or("", ast::Token::text).to_ascii_lowercase_smolstr();
             let value = item.value().and_then(|value| self.integer_constant(value, "a layout qualifier's value"));
-            let mut attribute =
-                Attribute { kind: AttributeKind::Layout, args: value.map(AttributeArg::Int).into_iter().collect(), loc: self.loc(item.offset()) };
+            let mut attribute = Attribute {
+                kind: AttributeKind::Layout,
+                args: value.map(AttributeArg::Int).into_iter().collect(),
+                loc: self.loc(item.offset()),
+            };
             let same = AttributeKind::from_name(&format!("vk::{name}"));
             match same.filter(|kind| kind.rule().1.starts_with('i') == value.is_some()) {
                 Some(kind) => attribute.kind = kind,

@@ -61,7 +61,8 @@ impl Checker<'_> {
             let Some(name) = enumerator.name() else { continue };
             let held = const_eval::convert(Value::Int(value), Scalar::I64, underlying);
             let loc = self.loc(name.offset());
-            let earlier = self.frame.locals.declare(name.text().into(), Entity::Constant(Type::Scalar(underlying), held), loc);
+            let earlier =
+                self.frame.locals.declare(name.text().into(), Entity::Constant(Type::Scalar(underlying), held), loc);
             match earlier.map(|earlier| earlier.loc) {
                 Some(earlier) => self.redefinition(name.text(), loc.offset, earlier),
                 None => enumerators.push((name, value)),

@@ -24,7 +24,8 @@ impl Checker<'_> {
             Some(path) => self.qualified_scope(path),
             None => Some(self.frame.scope.clone()),
         };
-        let Some(mut function) = scope.and_then(|scope| self.in_scope(scope, |checker| checker.signature(node, &[]))) else {
+        let Some(mut function) = scope.and_then(|scope| self.in_scope(scope, |checker| checker.signature(node, &[])))
+        else {
             return;
         };
         let (name, loc, owner) = (function.name().clone(), function.result.loc, function.scope.owner());
@@ -56,8 +57,11 @@ impl Checker<'_> {
         function.is_redeclaration = true;
         function.receiver = earlier.receiver.clone();
         if function.result.ty != earlier.result.ty && !function.result.ty.is_error() {
-            self.error(function.result.loc.offset, "functions that differ only in their return type cannot be overloaded")
-                .note(earlier.result.loc, "the previous declaration is here");
+            self.error(
+                function.result.loc.offset,
+                "functions that differ only in their return type cannot be overloaded",
+            )
+            .note(earlier.result.loc, "the previous declaration is here");
         }
         function.result.modifiers |= earlier.result.modifiers & (Modifiers::EXPORT | Modifiers::STATIC);
         let own = function.result.attributes.clone();
@@ -87,7 +91,9 @@ impl Checker<'_> {
         self.annotate(&mut result, node.annotations());
         let params: Box<[Param]> = node.params().map(|param| self.param(param)).collect();
         let scope = self.frame.scope.clone();
-        let receiver = scope.enclosing_struct().filter(|_| !modifiers.contains(Modifiers::STATIC) && self.frame.function.is_none());
+        let receiver = scope
+            .enclosing_struct()
+            .filter(|_| !modifiers.contains(Modifiers::STATIC) && self.frame.function.is_none());
         let receiver = receiver.cloned();
         self.check_signature(node, &result, &params);
         let body = node.body().map(|body| match body {
@@ -96,7 +102,8 @@ impl Checker<'_> {
         });
         let passed: smallvec::SmallVec<[_; 8]> = params.iter().map(|param| (&param.var.ty, param.mode())).collect();
         let converts_to = (result.name == "operator").then_some(&result.ty);
-        let id = DeclId(fingerprint((scope.owner(), &result.name, passed, converts_to, template_args, node.is_const())));
+        let id =
+            DeclId(fingerprint((scope.owner(), &result.name, passed, converts_to, template_args, node.is_const())));
         Some(Function {
             id,
             result,
@@ -119,7 +126,10 @@ impl Checker<'_> {
         if result.modifiers.contains(Modifiers::EXPORT | Modifiers::STATIC) {
             self.error(offset, "a function cannot be both 'export' and 'static'");
         }
-        let symbol = result.name.strip_prefix("operator").filter(|rest| !rest.starts_with(|c: char| c == '_' || c.is_alphanumeric()));
+        let symbol = result
+            .name
+            .strip_prefix("operator")
+            .filter(|rest| !rest.starts_with(|c: char| c == '_' || c.is_alphanumeric()));
         match symbol {
             Some(_) if self.options.version < 2021 => _ = self.error(offset, "operator overloading needs HLSL 2021"),
             Some(symbol @ ("=" | "++" | "--" | "->" | "->*")) => {
@@ -159,10 +169,13 @@ impl Checker<'_> {
         for member in members {
             let Decl::Function(node) = member else { continue };
             let (Some(ast::Body::Inline(block)), Some(name)) = (node.body(), node.name()) else { continue };
-            let declared = self.entities(self.frame.scope.owner(), name.text()).into_iter().find_map(|entity| match entity {
-                Entity::Callable(Callable::Function(method)) if method.result.loc.offset == name.offset() => Some(method),
-                _ => None,
-            });
+            let declared =
+                self.entities(self.frame.scope.owner(), name.text()).into_iter().find_map(|entity| match entity {
+                    Entity::Callable(Callable::Function(method)) if method.result.loc.offset == name.offset() => {
+                        Some(method)
+                    }
+                    _ => None,
+                });
             if let Some(method) = declared {
                 self.in_frame(self.frame.source.clone(), method.scope.clone(), |checker| {
                     checker.begin_function(&method);
@@ -210,7 +223,8 @@ impl Checker<'_> {
             self.warn("return-type", end, "control reaches end of non-void function");
         }
         let params = function.params.iter().zip(self.frame.body.locals.values());
-        let unwritten = params.filter(|(param, local)| param.mode() == ParamMode::Out && !local.is_written && local.ty.flat_len() > 0);
+        let unwritten = params
+            .filter(|(param, local)| param.mode() == ParamMode::Out && !local.is_written && local.ty.flat_len() > 0);
         for (Param { var, .. }, _) in unwritten {
             let message = format!("parameter '{}' is declared 'out' but is never written", var.name);
             self.out.diagnostics.push(crate::Diagnostic::warning("parameter-usage", var.loc, message));

@@ -67,7 +67,9 @@ impl Checker<'_> {
             return;
         }
         match self.search_in(&qualifier, name) {
-            Found::Entities(entities) => entities.into_iter().rev().for_each(|entity| self.bind_unchecked(name, entity, loc)),
+            Found::Entities(entities) => {
+                entities.into_iter().rev().for_each(|entity| self.bind_unchecked(name, entity, loc))
+            }
             Found::Field(..) => {}
             Found::Nothing(_) => {
                 let (ty, modifiers) = self.named_type(&qualifier, segment, "identifier");
@@ -142,7 +144,8 @@ impl Checker<'_> {
             }
             _ => Some((name.clone(), entity.clone())),
         };
-        let bindings: Vec<_> = self.frame.locals.iter().filter_map(|local| visible(&local.name, &local.entity)).collect();
+        let bindings: Vec<_> =
+            self.frame.locals.iter().filter_map(|local| visible(&local.name, &local.entity)).collect();
         let scope = &self.frame.scope;
         if bindings.is_empty() { scope.clone() } else { scope.with_bindings(bindings, scope.id(), false) }
     }
@@ -154,7 +157,8 @@ fn clashes(earlier: &Entity, later: &Entity) -> bool {
     match (earlier, later) {
         (Type(earlier, _), Type(later, _)) => earlier != later && !earlier.is_error() && !later.is_error(),
         (Global(earlier), Global(later)) => {
-            let is_extern = |global: &crate::decl::Global| global.var.modifiers.contains(crate::decl::Modifiers::EXTERN);
+            let is_extern =
+                |global: &crate::decl::Global| global.var.modifiers.contains(crate::decl::Modifiers::EXTERN);
             earlier.var.ty != later.var.ty || !(is_extern(earlier) || is_extern(later))
         }
         (Template(earlier), Template(later)) => earlier.is_definition && later.is_definition,

@@ -26,7 +26,8 @@ impl Checker<'_> {
         {
             return self.complete(ty);
         }
-        let mut head = StructDef::incomplete(self.new_id(name, offset), name, &self.scope_for_nested_code(), self.loc(offset));
+        let mut head =
+            StructDef::incomplete(self.new_id(name, offset), name, &self.scope_for_nested_code(), self.loc(offset));
         head.attributes = attributes;
         let head = Arc::new(head);
         if !node.is_definition() {
@@ -66,7 +67,7 @@ impl Checker<'_> {
             let mut later = Vec::new();
             for member in node.members() {
                 match member {
-                    Decl::Var(decl) if !is_static(decl) => checker.fields(decl, &mut fields),
+                    Decl::Var(decl) if !is_static(decl) => checker.declare_fields(decl, &mut fields),
                     _ if needs_complete_type(member) => later.push(member),
                     _ => checker.declare(member),
                 }
@@ -102,7 +103,7 @@ impl Checker<'_> {
         fields
     }
 
-    fn fields(&mut self, decl: ast::VarDecl<'_>, fields: &mut Vec<Field>) {
+    fn declare_fields(&mut self, decl: ast::VarDecl<'_>, fields: &mut Vec<Field>) {
         let shared = self.shared_parts(decl);
         if decl.declarators().next().is_none() && matches!(decl.ty(), ast::Type::Struct(def) if def.name().is_none()) {
             fields.push(Field::plain(shared.clone()));

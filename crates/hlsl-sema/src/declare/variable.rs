@@ -99,7 +99,8 @@ impl Checker<'_> {
             let id = self.new_id(&var.name, var.loc.offset);
             let is_defined_outside = self.frame.scope.is_generic() && declarator.initializer().is_none();
             let from_outside = is_defined_outside.then(|| self.define_member_from_outside(id, &var)).flatten();
-            let global = from_outside.unwrap_or_else(|| self.global(id, var, declarator.initializer(), buffer.as_deref_mut()));
+            let global =
+                from_outside.unwrap_or_else(|| self.global(id, var, declarator.initializer(), buffer.as_deref_mut()));
             self.bind_token(declarator.name(), Entity::Global(global));
         }
     }
@@ -119,7 +120,9 @@ impl Checker<'_> {
         let storage = match &buffer {
             _ if var.modifiers.contains(Modifiers::GROUPSHARED) => Storage::GroupShared,
             _ if var.modifiers.contains(Modifiers::STATIC) => Storage::Static,
-            Some(buffer) if !is_own_descriptor => Storage::BufferMember { block: buffer.id, index: buffer.members.len() as u32 },
+            Some(buffer) if !is_own_descriptor => {
+                Storage::BufferMember { block: buffer.id, index: buffer.members.len() as u32 }
+            }
             _ if self.is_glslang_constant(&var, initializer) => Storage::Static,
             _ => Storage::Uniform,
         };
@@ -131,7 +134,9 @@ impl Checker<'_> {
             self.require_sized(&var);
         }
         let global = Arc::new(Global { id, var, prefix: self.frame.scope.prefix(), storage, value: value.flatten() });
-        self.out.initializers.extend(fragment.filter(|_| global.value.is_none()).map(|fragment| (id, Arc::new(fragment))));
+        self.out
+            .initializers
+            .extend(fragment.filter(|_| global.value.is_none()).map(|fragment| (id, Arc::new(fragment))));
         match (buffer, storage) {
             (Some(buffer), Storage::BufferMember { .. }) => buffer.members.push(global.clone()),
             _ => self.out.globals.push(GlobalItem::Variable(global.clone())),
@@ -181,13 +186,15 @@ impl Checker<'_> {
         };
         let Some(initializer) = initializer else { return };
         var.modifiers |= declared.var.modifiers;
-        let (value, fragment) = self.in_scope(scope.clone(), |checker| checker.detached_initializer(initializer, &mut var.ty));
+        let (value, fragment) =
+            self.in_scope(scope.clone(), |checker| checker.detached_initializer(initializer, &mut var.ty));
         if var.ty != declared.var.ty && !var.ty.is_error() {
             self.redefinition(&var.name, var.loc.offset, declared.var.loc);
         }
         // Earlier code holds the declaration, which has no value, so the initialiser is kept even if it is constant.
         self.out.initializers.push((declared.id, Arc::new(fragment)));
-        let global = Arc::new(Global { id: declared.id, prefix: scope.prefix(), storage: declared.storage, value, var });
+        let global =
+            Arc::new(Global { id: declared.id, prefix: scope.prefix(), storage: declared.storage, value, var });
         self.out.globals.push(GlobalItem::Variable(global.clone()));
         self.add_symbol(scope.owner(), &global.var.name, Entity::Global(global.clone()), global.var.loc);
     }
@@ -227,7 +234,9 @@ impl Checker<'_> {
     /// Declares variables inside a function, and appends a statement for each.
     pub(crate) fn declare_locals(&mut self, decl: ast::VarDecl<'_>, statements: &mut Vec<StmtId>) {
         let shared = self.shared_parts(decl);
-        if shared.modifiers.intersects(Modifiers::GROUPSHARED | Modifiers::EXTERN) && self.options.dialect == Dialect::Dxc {
+        if shared.modifiers.intersects(Modifiers::GROUPSHARED | Modifiers::EXTERN)
+            && self.options.dialect == Dialect::Dxc
+        {
             self.error(decl.offset(), "this storage class is not valid for a local variable");
         }
         for declarator in decl.declarators() {
@@ -260,7 +269,8 @@ impl Checker<'_> {
     }
 
     fn local(&mut self, var: Variable, initializer: Option<ast::Expr<'_>>) -> StmtKind {
-        let (name, mut ty, loc, is_const) = (var.name.clone(), var.ty.clone(), var.loc, var.modifiers.contains(Modifiers::CONST));
+        let (name, mut ty, loc, is_const) =
+            (var.name.clone(), var.ty.clone(), var.loc, var.modifiers.contains(Modifiers::CONST));
         let local = self.new_local(var);
         // As in C++, the name is visible in its own initialiser; glslang still sees the outer one there.
         let binds_first = self.options.dialect == Dialect::Dxc;

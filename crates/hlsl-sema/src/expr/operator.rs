@@ -178,7 +178,7 @@ impl Checker<'_> {
         let (left, right) = (self.ty(lhs), self.ty(rhs));
         let ty = common_shape(left, right).unwrap_or(left).with_scalar(scalar);
         let result = match left {
-            _ if op.is_comparison() => ty.with_scalar(Scalar::Bool),
+            _ if crate::hir::is_comparison(op) => ty.with_scalar(Scalar::Bool),
             Type::Enum(def) if left == right && def.underlying == scalar => left.clone(),
             _ => ty.clone(),
         };

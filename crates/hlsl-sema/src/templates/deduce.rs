@@ -31,7 +31,9 @@ impl<'t> Deduction<'t> {
     fn bind(&mut self, path: ast::Path<'_>, actual: TemplateArg) {
         let position = path.simple().and_then(|name| self.params.iter().position(|param| *param == name.text()));
         let Some(index) = position.filter(|&index| index >= self.explicit) else { return };
-        let literal = actual.as_type().and_then(|ty| Some(ty.with_scalar(ty.scalar().filter(|scalar| scalar.is_literal())?.concrete())));
+        let literal = actual
+            .as_type()
+            .and_then(|ty| Some(ty.with_scalar(ty.scalar().filter(|scalar| scalar.is_literal())?.concrete())));
         let is_weak = literal.is_some();
         let actual = literal.map_or(actual, TemplateArg::Type);
         if self.args[index].is_none() || (self.is_weak[index] && !is_weak) {
@@ -41,7 +43,12 @@ impl<'t> Deduction<'t> {
         }
     }
 
-    pub(super) fn match_type<'p>(&mut self, ty: ast::Type<'p>, dimensions: impl Iterator<Item = ast::Dimension<'p>>, mut actual: &Type) {
+    pub(super) fn match_type<'p>(
+        &mut self,
+        ty: ast::Type<'p>,
+        dimensions: impl Iterator<Item = ast::Dimension<'p>>,
+        mut actual: &Type,
+    ) {
         for dimension in dimensions {
             let Some(array) = actual.as_array() else { return };
             if let (Some(ast::Expr::Name(path)), Some(length)) = (dimension.size(), array.length) {
@@ -95,11 +102,21 @@ pub(super) fn specificity(template: ast::Template<'_>, decl: Decl<'_>) -> u32 {
     let patterns: Vec<_> = match decl {
         Decl::Function(function) => {
             let parts = |param: ast::Param<'_>| -> Vec<_> {
-                param.dimensions().map(View::syntax).chain([param.ty().syntax()]).flat_map(|part| part.descendants()).map(|part| (part.kind(), part.text().to_owned())).collect()
+                param
+                    .dimensions()
+                    .map(View::syntax)
+                    .chain([param.ty().syntax()])
+                    .flat_map(|part| part.descendants())
+                    .map(|part| (part.kind(), part.text().to_owned()))
+                    .collect()
             };
             function.params().flat_map(parts).collect()
         }
-        _ => pattern(decl).into_iter().flat_map(|args| args.syntax().descendants()).map(|part| (part.kind(), part.text().to_owned())).collect(),
+        _ => pattern(decl)
+            .into_iter()
+            .flat_map(|args| args.syntax().descendants())
+            .map(|part| (part.kind(), part.text().to_owned()))
+            .collect(),
     };
     let mut unused: Vec<_> = template.params().map(param_name).collect();
     let is_fixed = |(kind, text): &(SyntaxKind, String)| {

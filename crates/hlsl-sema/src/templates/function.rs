@@ -18,11 +18,22 @@ fn function_of(template: ast::Template<'_>) -> Option<ast::Function<'_>> {
 
 impl Checker<'_> {
     /// The instance of `template` for a call, unless deduction or substitution fails.
-    pub(crate) fn deduce(&mut self, template: &Arc<Template>, explicit: &[TemplateArg], args: &[Type]) -> Option<Arc<Function>> {
+    pub(crate) fn deduce(
+        &mut self,
+        template: &Arc<Template>,
+        explicit: &[TemplateArg],
+        args: &[Type],
+    ) -> Option<Arc<Function>> {
         self.deduce_with_result(template, explicit, args, None).map(Arc::new)
     }
 
-    fn deduce_with_result(&mut self, template: &Template, explicit: &[TemplateArg], args: &[Type], result: Option<&Type>) -> Option<Function> {
+    fn deduce_with_result(
+        &mut self,
+        template: &Template,
+        explicit: &[TemplateArg],
+        args: &[Type],
+        result: Option<&Type>,
+    ) -> Option<Function> {
         let node = template.node()?;
         let function = function_of(node)?;
         let mut deduction = Deduction::new(node, explicit);
@@ -38,7 +49,9 @@ impl Checker<'_> {
         let offset = template.loc.offset;
         self.silently(|checker| {
             let bindings = checker.bind_args(template, &deduction.args, offset)?;
-            checker.inside_template(template, bindings.scope(template), offset, |checker| checker.signature(function, &bindings.args))
+            checker.inside_template(template, bindings.scope(template), offset, |checker| {
+                checker.signature(function, &bindings.args)
+            })
         })
     }
 
@@ -52,17 +65,24 @@ impl Checker<'_> {
         candidates.sort_by_key(|template| std::cmp::Reverse(template.specificity));
         let replaced = candidates.iter().find_map(|template| {
             let instance = self.deduce_with_result(template, &explicit, &types, Some(&function.result.ty))?;
-            let is_same = instance.params.iter().map(|param| &param.var.ty).eq(&types) && instance.result.ty == function.result.ty;
+            let is_same = instance.params.iter().map(|param| &param.var.ty).eq(&types)
+                && instance.result.ty == function.result.ty;
             is_same.then_some(instance)
         });
         match replaced {
             Some(instance) => {
-                (function.id, function.template_args, function.receiver) = (instance.id, instance.template_args, instance.receiver);
+                (function.id, function.template_args, function.receiver) =
+                    (instance.id, instance.template_args, instance.receiver);
                 self.out.functions.push(Arc::new(function));
             }
             // A plain method of one instance of a struct template.
             None if node.qualifier().is_some() => self.declare_function(node),
-            None => _ = self.error(function.result.loc.offset, format!("no function template matches this specialisation of '{}'", function.name())),
+            None => {
+                _ = self.error(
+                    function.result.loc.offset,
+                    format!("no function template matches this specialisation of '{}'", function.name()),
+                )
+            }
         }
     }
 
@@ -95,7 +115,8 @@ impl Checker<'_> {
                 let node = function_of(template.node()?)?;
                 let scope = self.member_scope(template, node.qualifier()?, &owner, &declared.template_args)?;
                 let signature = |checker: &mut Self| checker.signature(node, &declared.template_args);
-                let function = self.silently(|checker| checker.inside_template(template, scope, 0, signature)).filter(is_it)?;
+                let function =
+                    self.silently(|checker| checker.inside_template(template, scope, 0, signature)).filter(is_it)?;
                 Some(Function { receiver: declared.receiver.clone(), ..function })
             })
         })
@@ -103,7 +124,13 @@ impl Checker<'_> {
 
     /// The scope of a member defined outside `owner`, if its `qualifier` names that struct.
     /// `own_args` are those of the member, if it is a template itself.
-    pub(super) fn member_scope(&mut self, template: &Template, qualifier: ast::Path<'_>, owner: &Arc<StructDef>, own_args: &[TemplateArg]) -> Option<Scope> {
+    pub(super) fn member_scope(
+        &mut self,
+        template: &Template,
+        qualifier: ast::Path<'_>,
+        owner: &Arc<StructDef>,
+        own_args: &[TemplateArg],
+    ) -> Option<Scope> {
         let segment = qualifier.segments().last().filter(|segment| segment.name.text() == owner.name)?;
         let mut head = Some(template.node()?);
         let mut pairs: Vec<(TemplateParam<'_>, TemplateArg)> = Vec::new();
@@ -111,7 +138,8 @@ impl Checker<'_> {
             let outer = head.take()?;
             let mut deduction = Deduction::new(outer, &[]);
             deduction.match_args(written, owner.template_args());
-            pairs = outer.params().zip(deduction.args).map(|(param, arg)| Some((param, arg?))).collect::<Option<_>>()?;
+            pairs =
+                outer.params().zip(deduction.args).map(|(param, arg)| Some((param, arg?))).collect::<Option<_>>()?;
             head = if let Decl::Template(inner) = outer.decl()? { Some(inner) } else { None };
         }
         pairs.extend(head.into_iter().flat_map(|head| head.params()).zip(own_args.iter().cloned()));
@@ -125,7 +153,11 @@ impl Checker<'_> {
         })?;
         let scope = inside.with_bindings(names, DeclId(crate::fingerprint::fingerprint((owner.id, own_args))), true);
         // A partial specialisation's members must not be taken for those of another instance.
-        let named = segment.args.map(|written| self.silently(|checker| checker.inside_template(template, scope.clone(), 0, |checker| checker.template_args(Some(written)))));
+        let named = segment.args.map(|written| {
+            self.silently(|checker| {
+                checker.inside_template(template, scope.clone(), 0, |checker| checker.template_args(Some(written)))
+            })
+        });
         named.is_none_or(|named| named.is_some_and(|named| owner.template_args().starts_with(&named))).then_some(scope)
     }
 }

@@ -15,12 +15,18 @@ use crate::{
 
 impl Checker<'_> {
     /// The type or variable that `template` gives for `args`. `None` has been reported.
-    pub(crate) fn instantiate(&mut self, template: &Arc<Template>, args: Vec<TemplateArg>, offset: u32) -> Option<Entity> {
+    pub(crate) fn instantiate(
+        &mut self,
+        template: &Arc<Template>,
+        args: Vec<TemplateArg>,
+        offset: u32,
+    ) -> Option<Entity> {
         if let Some(known) = self.instances.get(&DeclId(fingerprint((template.id, &args)))) {
             return Some(known.clone());
         }
         let owner = template.scope.owner();
-        let primary = self.primary(owner, &template.name).filter(|latest| latest.id == template.id).unwrap_or(template.clone());
+        let primary =
+            self.primary(owner, &template.name).filter(|latest| latest.id == template.id).unwrap_or(template.clone());
         let bindings = self.bind_with_any_defaults(&primary, args, offset)?;
         let id = DeclId(fingerprint((primary.id, &bindings.args)));
         if let Some(known) = self.instances.get(&id) {
@@ -55,21 +61,31 @@ impl Checker<'_> {
     fn bind_with_any_defaults(&mut self, primary: &Template, args: Vec<TemplateArg>, offset: u32) -> Option<Bindings> {
         let mut args: Vec<_> = args.into_iter().map(Some).collect();
         if args.len() < primary.node()?.params().count() {
-            let completed = self.entities(primary.scope.owner(), &primary.name).into_iter().find_map(|entity| match entity {
-                Entity::Template(earlier) if earlier.loc != primary.loc => self.silently(|checker| checker.bind_args(&earlier, &args, offset)),
-                _ => None,
-            });
+            let completed =
+                self.entities(primary.scope.owner(), &primary.name).into_iter().find_map(|entity| match entity {
+                    Entity::Template(earlier) if earlier.loc != primary.loc => {
+                        self.silently(|checker| checker.bind_args(&earlier, &args, offset))
+                    }
+                    _ => None,
+                });
             args = completed.map_or(args, |bindings| bindings.args.into_iter().map(Some).collect());
         }
         self.bind_args(primary, &args, offset)
     }
 
     /// The most specialised pattern that `args` fit.
-    fn specialization(&mut self, primary: &Template, args: &[TemplateArg], offset: u32) -> Option<(Arc<Template>, Bindings)> {
+    fn specialization(
+        &mut self,
+        primary: &Template,
+        args: &[TemplateArg],
+        offset: u32,
+    ) -> Option<(Arc<Template>, Bindings)> {
         let mut partial = Vec::new();
         for (entity, ..) in self.declarations(primary.scope.owner(), &primary.name) {
             match entity {
-                Entity::Specialization(full) if full.exact.as_deref() == Some(args) => return Some((full.clone(), Bindings::default())),
+                Entity::Specialization(full) if full.exact.as_deref() == Some(args) => {
+                    return Some((full.clone(), Bindings::default()));
+                }
                 Entity::Specialization(other) if other.exact.is_none() => partial.push(other.clone()),
                 _ => {}
             }
@@ -81,17 +97,31 @@ impl Checker<'_> {
         })
     }
 
-    fn fit_pattern(&mut self, primary: &Template, template: &Template, args: &[TemplateArg], offset: u32) -> Option<Bindings> {
+    fn fit_pattern(
+        &mut self,
+        primary: &Template,
+        template: &Template,
+        args: &[TemplateArg],
+        offset: u32,
+    ) -> Option<Bindings> {
         let node = template.node()?;
         let written = pattern(node.decl()?)?;
         let mut deduction = Deduction::new(node, &[]);
         deduction.match_args(written, args);
         let bindings = self.bind_args(template, &deduction.args, offset)?;
-        let substituted = self.inside_template(template, bindings.scope(template), offset, |checker| checker.template_args(Some(written)))?;
+        let substituted = self.inside_template(template, bindings.scope(template), offset, |checker| {
+            checker.template_args(Some(written))
+        })?;
         (self.bind_with_any_defaults(primary, substituted, offset)?.args == args).then_some(bindings)
     }
 
-    fn struct_instance(&mut self, id: DeclId, node: ast::StructDef<'_>, template: &Template, instance: Instance) -> Entity {
+    fn struct_instance(
+        &mut self,
+        id: DeclId,
+        node: ast::StructDef<'_>,
+        template: &Template,
+        instance: Instance,
+    ) -> Entity {
         let entity = |def: &Arc<StructDef>| Entity::Type(Type::Struct(def.clone()), Modifiers::empty());
         let mut head = StructDef::incomplete(id, &template.name, &self.frame.scope, template.loc);
         head.instance = Some(instance);
@@ -113,7 +143,11 @@ impl Checker<'_> {
     }
 
     /// The initialiser that `template <...> T S<T>::name = ...;` gives a static member of the instance being declared.
-    pub(crate) fn define_member_from_outside(&mut self, id: DeclId, var: &crate::decl::Variable) -> Option<Arc<crate::decl::Global>> {
+    pub(crate) fn define_member_from_outside(
+        &mut self,
+        id: DeclId,
+        var: &crate::decl::Variable,
+    ) -> Option<Arc<crate::decl::Global>> {
         let owner = self.frame.scope.enclosing_struct()?.clone();
         self.member_definitions(&var.name).into_iter().find_map(|template| {
             let Some(Decl::Var(decl)) = super::innermost(template.node()?) else { return None };

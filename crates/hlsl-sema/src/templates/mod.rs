@@ -65,7 +65,9 @@ pub(crate) struct Instance {
 impl Template {
     fn node(&self) -> Option<ast::Template<'_>> {
         let root = self.source.tree.as_ref()?.root();
-        let mut around = std::iter::successors(Some(root), |node| node.children().find(|child| child.range().contains(&self.offset)));
+        let mut around = std::iter::successors(Some(root), |node| {
+            node.children().find(|child| child.range().contains(&self.offset))
+        });
         around.find(|node| node.kind() == SyntaxKind::Template && node.offset() == self.offset).and_then(View::cast)
     }
 }
@@ -122,10 +124,15 @@ impl Checker<'_> {
         let (name, kind, is_definition, qualifier) = match decl {
             Decl::Function(function) if !has_params => return self.specialize_function(function),
             Decl::Function(function) if function.template_args().is_some() => {
-                self.error(function.name().map_or(function.offset(), ast::Token::offset), "function templates cannot be partially specialised");
+                self.error(
+                    function.name().map_or(function.offset(), ast::Token::offset),
+                    "function templates cannot be partially specialised",
+                );
                 return;
             }
-            Decl::Function(function) => (function.name(), TemplateKind::Function, function.body().is_some(), function.qualifier()),
+            Decl::Function(function) => {
+                (function.name(), TemplateKind::Function, function.body().is_some(), function.qualifier())
+            }
             Decl::Alias(alias) => (alias.name(), TemplateKind::Alias, true, None),
             Decl::Var(var) => match (var.declarators().next(), var.ty()) {
                 (Some(declarator), _) if !has_params && declarator.qualifier().is_some() => return self.declare(decl),
@@ -141,7 +148,8 @@ impl Checker<'_> {
         };
         let (name, loc) = (name.text(), self.loc(name.offset()));
         let scope = self.frame.scope.clone();
-        let id = if kind == TemplateKind::Function { DeclId(fingerprint((scope.id(), loc))) } else { scope.member_id(name) };
+        let id =
+            if kind == TemplateKind::Function { DeclId(fingerprint((scope.id(), loc))) } else { scope.member_id(name) };
         let template = Template {
             name: name.into(),
             loc,
@@ -158,10 +166,14 @@ impl Checker<'_> {
         let (template, owner) = (Arc::new(template), self.frame.scope.owner());
         match kind {
             // Kept in the global namespace, where every instance can find it.
-            _ if qualifier.is_some() => self.add_symbol(DeclId::default(), name, Entity::MemberDefinition(template), loc),
+            _ if qualifier.is_some() => {
+                self.add_symbol(DeclId::default(), name, Entity::MemberDefinition(template), loc)
+            }
             TemplateKind::Function => self.bind(name, Entity::Callable(Callable::Template(template)), loc),
             _ if pattern(decl).is_none() => self.bind(name, Entity::Template(template), loc),
-            _ if self.primary(owner, name).is_some() => self.add_symbol(owner, name, Entity::Specialization(template), loc),
+            _ if self.primary(owner, name).is_some() => {
+                self.add_symbol(owner, name, Entity::Specialization(template), loc)
+            }
             _ => _ = self.error(loc.offset, format!("'{name}' is specialised, but no such template is declared here")),
         }
     }
@@ -187,8 +199,12 @@ impl Checker<'_> {
         for (index, param) in node.params().enumerate() {
             let given = args.get(index).cloned().flatten();
             let bound = match (param, given) {
-                (TemplateParam::Type(_), Some(TemplateArg::Type(ty))) => Ok((TemplateArg::Type(ty.clone()), Entity::Type(ty, Modifiers::empty()))),
-                (param, given) => self.in_frame(template.source.clone(), bindings.scope(template), |checker| checker.bind_arg(param, given)),
+                (TemplateParam::Type(_), Some(TemplateArg::Type(ty))) => {
+                    Ok((TemplateArg::Type(ty.clone()), Entity::Type(ty, Modifiers::empty())))
+                }
+                (param, given) => self.in_frame(template.source.clone(), bindings.scope(template), |checker| {
+                    checker.bind_arg(param, given)
+                }),
             };
             match bound {
                 Ok((arg, entity)) => {
@@ -202,14 +218,20 @@ impl Checker<'_> {
             }
         }
         match fault {
-            Some(fault) => self.error(offset, format!("{fault} for '{}'", template.name)).note(template.loc, "it is declared here"),
+            Some(fault) => {
+                self.error(offset, format!("{fault} for '{}'", template.name)).note(template.loc, "it is declared here")
+            }
             None => return Some(bindings),
         };
         None
     }
 
     /// Evaluates a default, or converts a value to its parameter's type. An error without a reason has been reported.
-    fn bind_arg(&mut self, param: TemplateParam<'_>, given: Option<TemplateArg>) -> Result<(TemplateArg, Entity), Option<&'static str>> {
+    fn bind_arg(
+        &mut self,
+        param: TemplateParam<'_>,
+        given: Option<TemplateArg>,
+    ) -> Result<(TemplateArg, Entity), Option<&'static str>> {
         const TOO_FEW: Option<&str> = Some("too few template arguments");
         match (param, given) {
             (TemplateParam::Type(param), None) => match self.resolve_type_id(param.default().ok_or(TOO_FEW)?) {
@@ -217,15 +239,20 @@ impl Checker<'_> {
                 ty => Ok((TemplateArg::Type(ty.clone()), Entity::Type(ty, Modifiers::empty()))),
             },
             (TemplateParam::Type(_), Some(_)) => Err(Some("a value is given where a type is needed")),
-            (TemplateParam::Value(_), Some(TemplateArg::Type(_))) => Err(Some("a type is given where a value is needed")),
+            (TemplateParam::Value(_), Some(TemplateArg::Type(_))) => {
+                Err(Some("a type is given where a value is needed"))
+            }
             (TemplateParam::Value(param), given) => {
                 let value = match given.and_then(|given| given.as_int()) {
                     Some(value) => value,
-                    None => self.integer_constant(param.default().ok_or(TOO_FEW)?, "a template's argument").ok_or(None)?,
+                    None => {
+                        self.integer_constant(param.default().ok_or(TOO_FEW)?, "a template's argument").ok_or(None)?
+                    }
                 };
                 let ty = self.specifiers(param.modifiers(), param.ty()).0;
                 let scalar = ty.scalar().filter(|scalar| !scalar.is_float() && ty.flat_len() == 1);
-                let scalar = scalar.ok_or(Some("a value parameter must be an integer, bool or enum").filter(|_| !ty.is_error()))?;
+                let scalar = scalar
+                    .ok_or(Some("a value parameter must be an integer, bool or enum").filter(|_| !ty.is_error()))?;
                 let held = const_eval::convert(Value::Int(value), Scalar::I64, scalar);
                 let canonical = if let Value::Int(converted) = held { converted } else { i64::from(value != 0) };
                 Ok((TemplateArg::Int(canonical), Entity::Constant(ty, held)))
@@ -234,11 +261,20 @@ impl Checker<'_> {
     }
 
     /// Runs `check` on the syntax of `template`, within the limit on nested instantiation.
-    fn inside_template<T>(&mut self, template: &Template, scope: Scope, offset: u32, check: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+    fn inside_template<T>(
+        &mut self,
+        template: &Template,
+        scope: Scope,
+        offset: u32,
+        check: impl FnOnce(&mut Self) -> Option<T>,
+    ) -> Option<T> {
         // An instantiation takes several times the stack of a nested expression.
         const WEIGHT: u32 = crate::checker::MAX_NESTING / MAX_TEMPLATE_DEPTH - 1;
         if self.depth + WEIGHT >= crate::checker::MAX_NESTING || self.instances.len() >= MAX_INSTANCES {
-            let message = format!("instantiating '{}' passes the limit of {MAX_TEMPLATE_DEPTH} nested or {MAX_INSTANCES} instances in all", template.name);
+            let message = format!(
+                "instantiating '{}' passes the limit of {MAX_TEMPLATE_DEPTH} nested or {MAX_INSTANCES} instances in all",
+                template.name
+            );
             self.instance_diagnostics.push(crate::Diagnostic::error(self.loc(offset), message));
             self.is_exhausted = true;
         }

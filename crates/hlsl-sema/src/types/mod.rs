@@ -252,7 +252,9 @@ fn write_arguments<'a>(f: &mut fmt::Formatter<'_>, args: impl Iterator<Item = &'
     let mut separator = "<";
     for arg in args {
         match arg {
-            TemplateArg::Type(Type::Struct(def)) if def.depth > MAX_SHOWN_DEPTH => write!(f, "{separator}{}", def.name)?,
+            TemplateArg::Type(Type::Struct(def)) if def.depth > MAX_SHOWN_DEPTH => {
+                write!(f, "{separator}{}", def.name)?
+            }
             _ => write!(f, "{separator}{arg}")?,
         }
         separator = ", ";
