@@ -2,11 +2,12 @@
 
 use super::Preprocessed;
 
-/// What a pragma makes of a warning.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// What becomes of a warning.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[allow(missing_docs)]
 pub enum WarningLevel {
     Ignored,
+    #[default]
     Warning,
     Error,
 }

@@ -1,0 +1,36 @@
+//! Splitting a build between machines.
+
+use std::str::FromStr;
+
+use crate::Target;
+
+/// One of several shares of a build, written `I/N` with `I` from 1 to `N`.
+///
+/// A target's share depends only on its output path, so adding a shader moves no other.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shard {
+    index: u64,
+    count: u64,
+}
+
+impl Shard {
+    /// The whole build.
+    pub const ALL: Shard = Shard { index: 1, count: 1 };
+
+    /// Whether `target` belongs to this share.
+    pub fn contains(self, target: &Target) -> bool {
+        let portable_path = target.output.to_string_lossy().replace('\\', "/");
+        xxhash_rust::xxh3::xxh3_64(portable_path.as_bytes()) % self.count == self.index - 1
+    }
+}
+
+impl FromStr for Shard {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Shard, Self::Err> {
+        let parse =
+            |(index, count): (&str, &str)| Some(Shard { index: index.parse().ok()?, count: count.parse().ok()? });
+        let shard = text.split_once('/').and_then(parse);
+        shard.filter(|shard| (1..=shard.count).contains(&shard.index)).ok_or("expected I/N, with I from 1 to N")
+    }
+}

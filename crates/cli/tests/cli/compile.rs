@@ -1,0 +1,144 @@
+//! One command, one module.
+
+use expect_test::expect;
+
+use crate::{HLSLC, Project, SHADER, succeed};
+
+#[test]
+fn an_error_shows_its_include_and_macro_chain_and_keeps_the_old_output() {
+    let project = Project::new();
+    let good = project.module("sky.hlsl");
+    project.write(
+        "tint.h",
+        "#define TINT shade()\n#define SCALED(x) (x * scael)\nstatic float scale;\nfloat shade() { return SCALED(2); }",
+    );
+    expect![[""]].assert_eq(&project.fail("-T ps_6_0 sky.hlsl -Fo single.spv"));
+    assert_eq!(project.read("single.spv"), good);
+}
+
+#[test]
+fn warning_flags_hide_and_promote() {
+    let project = Project::new();
+    project.write("tint.h", "#define TINT 1\nfloat2 narrow(float3 v) { return v; }");
+    assert!(project.fail("-T ps_6_0 sky.hlsl -WX").contains("tint.h:2:34: error: implicit truncation"));
+    project.fail("-T ps_6_0 sky.hlsl -Werror=conversion");
+    project.run("-T ps_6_0 sky.hlsl -WX -Wno-conversion");
+    project.run("-T ps_6_0 sky.hlsl -WX -Wno-error=conversion -Fe log.txt");
+    assert!(String::from_utf8(project.read("log.txt")).unwrap().contains("warning: implicit truncation"));
+}
+
+#[test]
+fn encodings_and_line_endings_give_the_same_module() {
+    let project = Project::new();
+    let clean = project.module("sky.hlsl");
+    let utf16: Vec<u8> = format!("\u{feff}{SHADER}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let latin1 = [b"// \xa9 Andr\xe9\n", SHADER.as_bytes()].concat();
+    for variant in
+        [utf16, latin1, format!("\u{feff}{SHADER}").into(), SHADER.replace('\n', "\r\n").into(), SHADER.trim().into()]
+    {
+        project.write("sky.hlsl", variant);
+        assert_eq!(project.module("sky.hlsl"), clean);
+    }
+}
+
+#[test]
+fn includes_are_sought_beside_each_includer_and_then_in_the_include_folders() {
+    let project = Project::new();
+    project.write("src/a.hlsl", "#include \"deep\\b.h\"\n#include <d.h>\n#include \"../src/c.h\"");
+    project.write("src/deep/b.h", "#include \"c.h\"");
+    project.write("src/c.h", "#pragma once\nbeside_main");
+    project.write("src/d.h", "wrong");
+    project.write("lib/c.h", "wrong");
+    project.write("lib/d.h", "from_folder");
+    let text = project.run("src\\a.hlsl -I lib --emit preprocessed");
+    let words: Vec<_> = text.lines().filter(|line| !line.starts_with('#')).flat_map(str::split_whitespace).collect();
+    assert_eq!(words, ["beside_main", "from_folder"]);
+}
+
+#[test]
+fn pragma_once_knows_a_file_by_a_relative_and_an_absolute_path() {
+    let project = Project::new();
+    project.write("tint.h", "#pragma once\nstatic const float TINT = 1;");
+    project.write("both.hlsl", format!("#include <tint.h>\n{SHADER}"));
+    succeed(project.command(HLSLC, "-T ps_6_0 both.hlsl -I").arg(project.path("").canonicalize().unwrap()));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn an_include_in_the_wrong_case_says_so() {
+    let project = Project::new();
+    project.write("Common/Light.h", "");
+    project.write("sky.hlsl", "#include \"common/light.h\"\nLight undeclared;");
+    expect![[""]].assert_eq(&project.fail("-T ps_6_0 sky.hlsl"));
+}
+
+#[cfg(unix)]
+#[test]
+fn output_goes_through_links_and_into_devices() {
+    let project = Project::new();
+    project.write("real.spv", "old");
+    std::os::unix::fs::symlink("real.spv", project.path("single.spv")).unwrap();
+    assert_eq!(project.module("sky.hlsl"), project.read("real.spv"));
+    assert!(project.path("single.spv").is_symlink());
+    assert!(project.run("-T ps_6_0 sky.hlsl -Fc /dev/stdout").contains("OpEntryPoint"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_write_that_is_cut_short_leaves_the_old_output_whole() {
+    let project = Project::new();
+    project.write("sky.spv", "old");
+    let script = "trap '' XFSZ; ulimit -f 0; exec \"$0\" -T ps_6_0 sky.hlsl -Fo sky.spv";
+    let output = project.command("sh", "-c").args([script, HLSLC]).output().unwrap();
+    assert!(String::from_utf8_lossy(&output.stderr).contains("cannot write 'sky.spv'"));
+    assert_eq!(project.read("sky.spv"), b"old");
+    assert_eq!(std::fs::read_dir(project.path("")).unwrap().count(), 3);
+}
+
+#[test]
+fn the_program_name_chooses_the_dialect() {
+    let project = Project::new();
+    let glslc = project.path("glslc").with_extension(std::env::consts::EXE_EXTENSION);
+    #[cfg(unix)]
+    std::os::unix::fs::symlink(HLSLC, &glslc).unwrap();
+    #[cfg(not(unix))]
+    std::fs::copy(HLSLC, &glslc).unwrap();
+    succeed(&mut project.command(glslc, "-fshader-stage=frag -c sky.hlsl"));
+    project.run("glslang -V -S frag -e main sky.hlsl");
+    assert_eq!(project.read("sky.spv"), project.read("frag.spv"));
+}
+
+#[test]
+fn standard_input_can_be_the_source() {
+    let project = Project::new();
+    let source = std::fs::File::open(project.path("sky.hlsl")).unwrap();
+    succeed(project.command(HLSLC, "-T ps_6_0 - -Fo piped.spv").stdin(source));
+    assert_eq!(project.read("piped.spv"), project.module("sky.hlsl"));
+}
+
+#[test]
+fn timings_name_the_stages() {
+    let output = Project::new().command(HLSLC, "-T ps_6_0 sky.hlsl --timings").output().unwrap();
+    let table = String::from_utf8(output.stderr).unwrap();
+    assert!(["preprocess", "check", "lower", "optimize", "emit"].iter().all(|stage| table.contains(stage)), "{table}");
+}
+
+#[cfg(unix)]
+#[test]
+fn bash_completes_the_flags_of_each_dialect() {
+    let project = Project::new();
+    let script =
+        project.run("completions bash") + "COMP_WORDS=(hlslc glslang --inv); COMP_CWORD=2; _hlslc; echo $COMPREPLY";
+    assert_eq!(succeed(project.command("bash", "-c").arg(script)), "--invert-y\n");
+}
+
+#[test]
+fn the_reference_page_is_the_help_text() {
+    let project = Project::new();
+    let section = |command: &str| {
+        format!("\n## hlslc {command}--help\n\n```text\n{}```\n", project.run(&format!("{command}--help")))
+    };
+    let title = "# Flags\n\nThe help text of each command. `cargo xtask test --update` writes this page.\n".to_owned();
+    let page = title + &["", "glslang ", "glslc ", "build "].map(section).concat();
+    expect_test::expect_file!["../../../../docs/flags.md"].assert_eq(&page);
+}

@@ -1,0 +1,93 @@
+//! The include search.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::{fmt, io};
+
+use hlsl_syntax::{IncludeRequest, Includer, LexedFile, SourceFile};
+use path_clean::PathClean;
+use rustc_hash::FxHashMap;
+
+use crate::files::{FileSystem, portable_path};
+use crate::report::Report;
+
+/// Why a file has no text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum ReadError {
+    Missing,
+    Other(String),
+}
+
+impl From<io::Error> for ReadError {
+    fn from(error: io::Error) -> ReadError {
+        use io::ErrorKind::{IsADirectory, NotADirectory, NotFound};
+        let is_missing = matches!(error.kind(), NotFound | NotADirectory | IsADirectory);
+        if is_missing { ReadError::Missing } else { ReadError::Other(error.to_string()) }
+    }
+}
+
+/// Gives the tokens of the file with some [identity](FileSystem::identity), from a cache or not.
+pub(crate) type Lexer<'a> = dyn Fn(&Path) -> Result<Arc<LexedFile>, ReadError> + 'a;
+
+/// Finds the files of one compile.
+pub(crate) struct Resolver<'a> {
+    files: &'a dyn FileSystem,
+    lex: &'a Lexer<'a>,
+    include_dirs: &'a [PathBuf],
+    /// Every path tried, by identity. A file keeps the spelling under which it was first found.
+    tried: FxHashMap<PathBuf, Result<SourceFile, ReadError>>,
+}
+
+impl<'a> Resolver<'a> {
+    pub(crate) fn new(files: &'a dyn FileSystem, lex: &'a Lexer<'a>, include_dirs: &'a [PathBuf]) -> Resolver<'a> {
+        Resolver { files, lex, include_dirs, tried: FxHashMap::default() }
+    }
+
+    /// The file at `path`. One that cannot be read is reported, and stands as empty.
+    pub(crate) fn main_file(&mut self, path: &Path, report: &mut Report<'_>) -> SourceFile {
+        self.first_of(path.display(), [path.to_owned()].into_iter()).unwrap_or_else(|message| {
+            report.add_error(&message);
+            SourceFile::new(&*path.to_string_lossy(), "")
+        })
+    }
+
+    fn open(&mut self, path: &Path) -> &Result<SourceFile, ReadError> {
+        self.tried.entry(self.files.identity(path)).or_insert_with_key(|identity| {
+            (self.lex)(identity).map(|lexed| SourceFile { path: path.to_string_lossy().into(), lexed })
+        })
+    }
+
+    fn first_of(
+        &mut self,
+        name: impl fmt::Display,
+        mut candidates: impl Iterator<Item = PathBuf> + Clone,
+    ) -> Result<SourceFile, String> {
+        for path in candidates.clone() {
+            match self.open(&path) {
+                Ok(file) => return Ok(file.clone()),
+                Err(ReadError::Missing) => {}
+                Err(ReadError::Other(reason)) => return Err(format!("cannot read '{}': {reason}", path.display())),
+            }
+        }
+        // Opening the near miss makes it an input, so that a session notices when it goes.
+        let near_miss =
+            candidates.find_map(|path| self.files.find_ignoring_case(&path).filter(|other| self.open(other).is_ok()));
+        Err(match near_miss {
+            Some(other) => format!("'{name}' file not found; '{}' differs only in letter case", other.display()),
+            None => format!("'{name}' file not found"),
+        })
+    }
+}
+
+impl Includer for Resolver<'_> {
+    /// As in DXC, `"name"` is sought beside each file being read, innermost first, and then in the `-I` folders.
+    /// `<name>` is sought in the `-I` folders first.
+    fn include(&mut self, request: IncludeRequest<'_>) -> Result<SourceFile, String> {
+        let name = portable_path(request.name);
+        let beside_includers = request.includers.iter().rev().filter_map(|file| Path::new(&*file.path).parent());
+        let (early, late) = self.include_dirs.split_at(if request.angled { self.include_dirs.len() } else { 0 });
+        let folders =
+            early.iter().map(PathBuf::as_path).chain(beside_includers).chain(late.iter().map(PathBuf::as_path));
+        self.first_of(request.name, folders.map(|folder| folder.join(&name).clean()))
+    }
+}
