@@ -4,6 +4,7 @@
 
 mod corpus;
 mod process;
+mod random;
 mod test;
 mod tools;
 mod vulkan;
@@ -18,6 +19,9 @@ cargo xtask test [FILTER]    Run the unit tests and test-corpus/, or those whose
     --corpus                 Leave out the unit tests.
     --compiler PATH          Test this binary instead of building one.
     --update                 Rewrite the snapshots that differ.
+cargo xtask random           Run random programs at -O0 and -O3, and compare them with what they should give.
+    --seed N --count N       The first seed, and how many: 0 and 1000 by default.
+    --compiler PATH          Test this binary instead of building one.
 ";
 
 fn main() -> ExitCode {
@@ -33,6 +37,7 @@ fn main() -> ExitCode {
 fn run(mut args: pico_args::Arguments) -> Result<ExitCode> {
     match args.subcommand()?.as_deref() {
         Some("test") => test::run(args),
+        Some("random") => random::run(args),
         Some("help") | None => {
             print!("{USAGE}");
             Ok(ExitCode::SUCCESS)

@@ -1,4 +1,4 @@
-//! `cargo xtask test`: the unit tests, then the corpus.
+//! `cargo xtask test`: the unit tests, the corpus, and a few random programs.
 
 use std::io::{BufRead, BufReader};
 use std::path::PathBuf;
@@ -7,9 +7,8 @@ use std::process::{ExitCode, Stdio};
 use anyhow::Result;
 
 use crate::corpus::{self, Harness};
-use crate::process::{self, Profile};
+use crate::process;
 use crate::tools::Tools;
-use crate::vulkan::Device;
 
 /// How many tests ended each way.
 #[derive(Default)]
@@ -24,17 +23,18 @@ pub fn run(mut args: pico_args::Arguments) -> Result<ExitCode> {
     let compiler: Option<PathBuf> = args.opt_value_from_str("--compiler")?;
     let filter = crate::free_arguments(args)?.pop().unwrap_or_default();
 
-    let tools = Tools::find_or_install()?;
-    let device = Device::open(&tools)?;
-    let compiler = match compiler {
-        Some(path) => std::path::absolute(path)?,
-        None => process::build_compiler(Profile::Debug)?,
-    };
+    let harness = Harness::new(compiler, update)?;
     let mut tally = Tally::default();
     if !corpus_only {
-        unit_tests(&tools, &filter, update, &mut tally)?;
+        unit_tests(&harness.tools, &filter, update, &mut tally)?;
     }
-    corpus::run(&Harness { compiler, tools, device, update }, &filter, &mut tally)?;
+    corpus::run(&harness, &filter, &mut tally)?;
+    if !corpus_only && "random programs".contains(&filter) {
+        match harness.random_programs(crate::random::SHORT_RUN)? {
+            0 => tally.passed += 1,
+            failures => tally.failed += failures,
+        }
+    }
 
     println!("{} passed, {} failed", tally.passed, tally.failed);
     Ok(if tally.failed == 0 && tally.passed > 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })

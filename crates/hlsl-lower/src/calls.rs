@@ -112,6 +112,10 @@ impl<'a> Context<'a> {
         let binding = if self.must_alias(&arg, local, mode, uses) {
             call.in_place = true;
             Binding::Alias(arg)
+        } else if local.ty.as_array().is_some_and(|array| array.length.is_none()) {
+            // The parameter takes its length from the argument.
+            call.in_place = true;
+            if mode == ParamMode::In { Binding::Copy(self.load(&arg)?) } else { Binding::Alias(arg) }
         } else if mode == ParamMode::In {
             let value = self.load(&arg)?;
             let value = self.convert(value, &local.ty)?;

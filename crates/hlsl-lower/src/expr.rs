@@ -134,8 +134,7 @@ impl<'a> Context<'a> {
                 let operand = self.value(*operand)?;
                 return self.unary(*op, operand);
             }
-            ExprKind::Binary { op, lhs, rhs } => return self.evaluate_binary(*op, *lhs, *rhs),
-            ExprKind::ShortCircuit { op, lhs, rhs } => return self.short_circuit(*op, *lhs, *rhs),
+            ExprKind::Binary { .. } | ExprKind::ShortCircuit { .. } => return self.operator_chain(expr),
             ExprKind::Conditional { condition, then, otherwise }
                 if ir_shape(ty).0 > 1 || !is_cheap(body, *then) || !is_cheap(body, *otherwise) =>
             {
@@ -178,17 +177,46 @@ impl<'a> Context<'a> {
         self.assemble(ty, values)
     }
 
-    fn evaluate_binary(&mut self, op: BinaryOp, lhs: ExprId, rhs: ExprId) -> Lowered<Typed> {
-        if let Some(factor) = self.scaling_factor(op, rhs) {
-            let (scaled, factor) = (self.value(lhs)?, self.value_as_element(factor, rhs)?);
-            return Ok(self.scale(scaled, factor.value));
+    /// Evaluates `a + b + c + ...` in a loop, since such a chain may be far longer than anything nests.
+    fn operator_chain(&mut self, last: &'a Expr) -> Lowered<Typed> {
+        let body = self.body();
+        let mut links = SmallVec::<[(&Expr, BinaryOp, ExprId, ExprId); 8]>::new();
+        let mut link = last;
+        while let ExprKind::Binary { op, lhs, rhs } | ExprKind::ShortCircuit { op, lhs, rhs } = link.kind {
+            links.push((link, op, lhs, rhs));
+            link = &body[lhs];
         }
-        if let Some(factor) = self.scaling_factor(op, lhs) {
-            let (factor, scaled) = (self.value_as_element(factor, lhs)?, self.value(rhs)?);
-            return Ok(self.scale(scaled, factor.value));
+        let (_, op, first, second) = *links.last().expect("the chain has an operator");
+        let mut total = match self.scaling_factor(op, first) {
+            Some(factor) => {
+                links.pop();
+                let (factor, scaled) = (self.value_as_element(factor, first)?, self.value(second)?);
+                self.scale(scaled, factor.value)
+            }
+            None => self.value(first)?,
+        };
+        for (link, op, _, rhs) in links.into_iter().rev() {
+            self.locate(body.loc(link.offset));
+            total = if matches!(link.kind, ExprKind::ShortCircuit { .. }) {
+                self.short_circuit(op, total, rhs)?
+            } else {
+                let operand = self.right_operand(op, rhs)?;
+                self.combine(op, total, operand)?
+            };
         }
-        let (lhs, rhs) = (self.value(lhs)?, self.value(rhs)?);
-        self.binary(op, lhs, rhs)
+        Ok(total)
+    }
+
+    /// The value of an operand, which stays a scalar if it only scales the other.
+    fn right_operand(&mut self, op: BinaryOp, operand: ExprId) -> Lowered<Typed> {
+        match self.scaling_factor(op, operand) {
+            Some(factor) => self.value_as_element(factor, operand),
+            None => self.value(operand),
+        }
+    }
+
+    fn combine(&mut self, op: BinaryOp, lhs: Typed, rhs: Typed) -> Lowered<Typed> {
+        if lhs.ty.flat_len() > rhs.ty.flat_len() { Ok(self.scale(lhs, rhs.value)) } else { self.binary(op, lhs, rhs) }
     }
 
     /// The scalar that `operand` spreads over a float vector or matrix, if it is a factor of a product.
@@ -205,8 +233,7 @@ impl<'a> Context<'a> {
         self.convert(value, &Type::Scalar(element))
     }
 
-    fn short_circuit(&mut self, op: BinaryOp, lhs: ExprId, rhs: ExprId) -> Lowered<Typed> {
-        let first = self.value(lhs)?;
+    fn short_circuit(&mut self, op: BinaryOp, first: Typed, rhs: ExprId) -> Lowered<Typed> {
         if is_cheap(self.body(), rhs) {
             let second = self.value(rhs)?;
             return self.binary(op, first, second);
@@ -241,17 +268,11 @@ impl<'a> Context<'a> {
                 (self.place(target)?, value, None)
             }
             ExprKind::CompoundAssign { op, target, value } => {
-                let factor = self.scaling_factor(op, value);
-                let operand = match factor {
-                    Some(factor) => self.value_as_element(factor, value)?,
-                    None => self.value(value)?,
-                };
+                let operand = self.right_operand(op, value)?;
                 let target = self.place(target)?;
                 let old = self.load(&target)?;
                 let old = self.convert(old, &self.body()[value].ty)?;
-                let new =
-                    if factor.is_some() { self.scale(old, operand.value) } else { self.binary(op, old, operand)? };
-                (target, new, None)
+                (target, self.combine(op, old, operand)?, None)
             }
             ExprKind::Step { op, target, is_postfix } => {
                 let target = self.place(target)?;

@@ -259,9 +259,9 @@ impl<'a> Context<'a> {
     }
 
     fn local_variable(&mut self, local: &'a Local, init: Option<Typed>) -> Lowered<Place> {
-        let pointee = match &init {
-            Some(init) => self.b.ty(init.value),
-            None => self.ir_type(&local.ty)?,
+        let (pointee, ty) = match &init {
+            Some(init) => (self.b.ty(init.value), &init.ty),
+            None => (self.ir_type(&local.ty)?, &local.ty),
         };
         let pointer = match self.requested_storage_class(&local.attributes)? {
             Some(class) => self.b.add_global(class, pointee, None),
@@ -272,9 +272,9 @@ impl<'a> Context<'a> {
             self.b.set_name(pointer, local.name.clone());
         }
         self.decorate_as_declared(pointer, &local.attributes)?;
-        if let Some(init) = init {
+        if let Some(init) = &init {
             self.b.store(pointer, init.value);
         }
-        Ok(Place::memory(&self.b, pointer, &local.ty))
+        Ok(Place::memory(&self.b, pointer, ty))
     }
 }

@@ -9,6 +9,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use rayon::prelude::*;
 
+use crate::process::{self, Profile};
 use crate::test::Tally;
 use crate::tools::Tools;
 use crate::vulkan::Device;
@@ -20,6 +21,19 @@ pub struct Harness {
     pub device: Device,
     /// Rewrite snapshots instead of comparing them.
     pub update: bool,
+}
+
+impl Harness {
+    /// Finds the tools and the driver, and builds the compiler unless one is given.
+    pub fn new(compiler: Option<PathBuf>, update: bool) -> Result<Harness> {
+        let tools = Tools::find_or_install()?;
+        let device = Device::open(&tools)?;
+        let compiler = match compiler {
+            Some(path) => std::path::absolute(path)?,
+            None => process::build_compiler(Profile::Debug)?,
+        };
+        Ok(Harness { compiler, tools, device, update })
+    }
 }
 
 /// Every case's file, in order.
