@@ -42,11 +42,6 @@ pub(crate) fn known_scalar(body: &Body, id: ExprId) -> Option<Value> {
     }
 }
 
-/// The value of an integer or `bool` expression, if it is known at compile time.
-pub(crate) fn integer(body: &Body, id: ExprId) -> Option<i64> {
-    Evaluator { body, depth: 0 }.integer(id)
-}
-
 #[derive(Clone, Copy)]
 struct Evaluator<'a> {
     body: &'a Body,

@@ -79,33 +79,9 @@ impl Checker<'_> {
         }
     }
 
-    /// Checks what a `switch` selects by, giving an integer of 32 bits or more.
-    pub(crate) fn switch_selector(&mut self, expr: ast::Expr<'_>) -> ExprId {
-        let id = self.discarded(expr);
-        let ty = self.ty(id);
-        match ty.scalar().filter(|_| ty.flat_len() == 1) {
-            Some(scalar @ (Scalar::I64 | Scalar::U64)) => self.converted(id, &Type::Scalar(scalar)),
-            Some(scalar) if scalar.is_unsigned() => self.converted(id, &Type::UINT),
-            Some(_) => self.converted(id, &Type::INT),
-            None if ty.is_error() => id,
-            None => self.fail(expr.caret(), format!("a switch needs an integer, not '{ty}'")),
-        }
-    }
-
     /// The value of a checked expression, if it is known at compile time.
     pub(crate) fn constant(&self, id: ExprId) -> Option<Constant> {
         const_eval::evaluate(&self.frame.body, id)
-    }
-
-    /// Checks an expression that must be an integer constant.
-    pub(crate) fn constant_int(&mut self, expr: ast::Expr<'_>) -> Option<i64> {
-        let id = self.expr(expr);
-        let ty = self.ty(id);
-        let value = const_eval::integer(&self.frame.body, id).filter(|_| ty.scalar().is_some() && ty.flat_len() == 1);
-        if value.is_none() && !ty.is_error() {
-            self.error(expr.caret(), "expression is not an integer constant");
-        }
-        value
     }
 
     /// Stands in for an expression whose fault has been reported.
