@@ -2,6 +2,7 @@
 //!
 //! The compiler is run as a process, as its users run it, so this crate links none of it.
 
+mod bench;
 mod corpus;
 mod process;
 mod random;
@@ -12,16 +13,30 @@ mod vulkan;
 use std::path::Path;
 use std::process::ExitCode;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
 const USAGE: &str = "\
 cargo xtask test [FILTER]    Run the unit tests and test-corpus/, or those whose name contains FILTER.
     --corpus                 Leave out the unit tests.
     --compiler PATH          Test this binary instead of building one.
     --update                 Rewrite the snapshots that differ.
+<<<<<<< Updated upstream
 cargo xtask random           Run random programs at -O0 and -O3, and compare them with what they should give.
     --seed N --count N       The first seed, and how many: 0 and 1000 by default.
     --compiler PATH          Test this binary instead of building one.
+=======
+
+cargo xtask bench [SECTION...]    Measure: processes, batch, edits, scaling, kernels; all by default.
+    --jobs LIST.jsonl             Compile these jobs instead of the corpus.
+    --filter REGEX                Take only the jobs, shapes and kernels whose name matches.
+    --permute NAME=A,B            In `batch`, compile each job with each value of this macro.
+    --dxc PATH, --glslang PATH    The peers, if they are not on the PATH.
+    --alone                       Leave out the peers.
+    --compiler PATH               Time this binary instead of building one.
+    --quick-build                 Build without link-time optimisation.
+
+cargo xtask codegen    Rewrite the generated files. `cargo xtask test` fails while one is stale.
+>>>>>>> Stashed changes
 ";
 
 fn main() -> ExitCode {
@@ -37,13 +52,26 @@ fn main() -> ExitCode {
 fn run(mut args: pico_args::Arguments) -> Result<ExitCode> {
     match args.subcommand()?.as_deref() {
         Some("test") => test::run(args),
+<<<<<<< Updated upstream
         Some("random") => random::run(args),
+=======
+        Some("bench") => bench::run(args),
+        Some("codegen") => codegen(args),
+>>>>>>> Stashed changes
         Some("help") | None => {
             print!("{USAGE}");
             Ok(ExitCode::SUCCESS)
         }
         Some(other) => bail!("no task is called `{other}`\n\n{USAGE}"),
     }
+}
+
+/// Each generated file is the snapshot of a test whose name starts with `generated_`, beside the data that it shows.
+fn codegen(args: pico_args::Arguments) -> Result<ExitCode> {
+    ensure!(free_arguments(args)?.is_empty(), "codegen takes no arguments");
+    let test = ["test", "--workspace", "--tests", "--quiet", "generated_"];
+    process::run(process::cargo().args(test).env("UPDATE_EXPECT", "1"))?;
+    Ok(ExitCode::SUCCESS)
 }
 
 /// The workspace's root folder.

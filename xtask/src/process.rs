@@ -54,14 +54,23 @@ pub fn cargo() -> Command {
 #[derive(Clone, Copy)]
 pub enum Profile {
     Debug,
+    Profiling,
+    Release,
 }
 
-/// Builds the `hlslc` command and returns its path.
-pub fn build_compiler(profile: Profile) -> Result<PathBuf> {
-    let (flag, folder) = match profile {
-        Profile::Debug => ("--profile=dev", "debug"),
+/// Builds a package and returns the path of its program.
+pub fn build(package: &str, program: &str, profile: Profile) -> Result<PathBuf> {
+    let (name, folder) = match profile {
+        Profile::Debug => ("dev", "debug"),
+        Profile::Profiling => ("profiling", "profiling"),
+        Profile::Release => ("release", "release"),
     };
-    run(cargo().args(["build", "--package=hlslc-cli", flag]))?;
+    run(cargo().args(["build", "--package", package, "--profile", name]))?;
     let target = crate::root().join(env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into()));
-    Ok(target.join(folder).join("hlslc").with_extension(env::consts::EXE_EXTENSION))
+    Ok(target.join(folder).join(program).with_extension(env::consts::EXE_EXTENSION))
+}
+
+/// The `hlslc` command that the user gave, or else a fresh build of it.
+pub fn compiler(given: Option<PathBuf>, profile: Profile) -> Result<PathBuf> {
+    given.map_or_else(|| build("hlslc-cli", "hlslc", profile), |path| Ok(std::path::absolute(path)?))
 }

@@ -30,11 +30,17 @@ type Values = SmallVec<[Value; 8]>;
 pub fn lower_exits(module: &mut Module) {
     for function in module.functions() {
         let body = module.function(function).body;
-        let targets = distant_targets(module, body);
-        if targets.is_empty() {
+        let mut constructs = constructs(module, body);
+        for position in 0..constructs.len() {
+            if has_fatal_step(module, constructs[position]) {
+                constructs.push(move_step_into_body(module, constructs[position]));
+            }
+        }
+        constructs.retain(|&construct| is_distant_target(module, construct));
+        if constructs.is_empty() {
             continue;
         }
-        tighten_all(module, targets);
+        tighten_all(module, constructs);
         for branch in distant_targets(module, body) {
             if module.op(branch) == Op::If {
                 wrap_in_block(module, branch);
@@ -52,13 +58,20 @@ pub fn tighten(module: &mut Module, body: Region) {
     tighten_all(module, distant_targets(module, body));
 }
 
-/// The blocks, and the other constructs that a jump reaches from a nested one; outer ones first.
+/// The constructs of a function, outer ones first.
+fn constructs(module: &Module, body: Region) -> Vec<Value> {
+    module.walk(body).filter(|&inst| module.op(inst).is_construct()).collect()
+}
+
+/// Whether `construct` is a block, or is reached by a jump from a construct inside it.
+fn is_distant_target(module: &Module, construct: Value) -> bool {
+    module.op(construct) == Op::Block || module.users(construct).any(|jump| !is_direct(module, jump))
+}
+
 fn distant_targets(module: &Module, body: Region) -> Vec<Value> {
-    let is_distant = |&inst: &Value| match module.op(inst) {
-        Op::Block => true,
-        op => op.is_construct() && module.users(inst).any(|jump| !is_direct(module, jump)),
-    };
-    module.walk(body).filter(is_distant).collect()
+    let mut targets = constructs(module, body);
+    targets.retain(|&construct| is_distant_target(module, construct));
+    targets
 }
 
 fn target(module: &Module, jump: Value) -> Value {
@@ -101,6 +114,13 @@ fn move_before(module: &mut Module, anchor: Value, insts: Vec<Value>) {
     }
 }
 
+fn move_to_end(module: &mut Module, region: Region, insts: Vec<Value>) {
+    for inst in insts {
+        module.detach(inst);
+        module.append(region, inst);
+    }
+}
+
 fn create_jump(module: &mut Module, op: Op, target: Value, values: &[Value]) -> Value {
     module.create(op, Type::VOID, &Values::from_iter([target].into_iter().chain(values.iter().copied())))
 }
@@ -115,6 +135,40 @@ fn bypass_results(module: &mut Module, construct: Value, exit: Option<Value>) {
         module.replace_uses(result, value);
         module.remove(result);
     }
+}
+
+/// Whether `construct` is a loop whose continuing region can end the invocation, as an inlined `discard` does.
+fn has_fatal_step(module: &Module, construct: Value) -> bool {
+    let is_fatal = |inst| module.op(inst).is_terminator() && !module.op(inst).is_jump();
+    module.op(construct) == Op::Loop && module.walk(module.region(construct, 1)).any(is_fatal)
+}
+
+/// Moves a loop's continuing code to the end of its body, and returns the block that `continue` now leaves.
+fn move_step_into_body(module: &mut Module, repeated: Value) -> Value {
+    let (body, continuing) = (module.region(repeated, 0), module.region(repeated, 1));
+    let block = module.create(Op::Block, Type::VOID, &[]);
+    let inner = module.add_region(block);
+    let code = module.insts(body).filter(|&inst| module.op(inst) != Op::Param).collect();
+    move_to_end(module, inner, code);
+    module.append(body, block);
+    for jump in jumps(module, repeated, Op::Continue) {
+        module.set_op(jump, Op::Exit);
+        module.set_operand(jump, 0, block);
+    }
+    let step: Vec<Value> = module.insts(continuing).collect();
+    for &inst in &step {
+        match module.op(inst) {
+            Op::Param => module.set_op(inst, Op::Result),
+            Op::Repeat => module.set_op(inst, Op::Continue),
+            _ => {}
+        }
+    }
+    move_to_end(module, body, step);
+    let types: Vec<Type> = module.params(body).map(|param| module.ty(param)).collect();
+    let params: Values = types.into_iter().map(|ty| module.add_param(continuing, ty)).collect();
+    let repeat = create_jump(module, Op::Repeat, repeated, &params);
+    module.append(continuing, repeat);
+    block
 }
 
 fn tighten_all(module: &mut Module, mut pending: Vec<Value>) {
@@ -238,8 +292,7 @@ fn wrap_in_block(module: &mut Module, branch: Value) {
     module.set_location(block, module.location(branch));
     module.insert_before(branch, block);
     let region = module.add_region(block);
-    module.detach(branch);
-    module.append(region, branch);
+    move_to_end(module, region, vec![branch]);
     for exit in jumps(module, branch, Op::Exit) {
         module.set_operand(exit, 0, block);
     }

@@ -320,7 +320,7 @@ impl Emitter<'_> {
     /// Jumps back to the header, and completes its phis, whose last two operands are at `operands`.
     fn back_edge(&mut self, header: Word, repeat: Option<Value>, operands: &[usize]) {
         let Some(block) = self.flow.block else {
-            return self.error("a loop's step can never finish, which SPIR-V cannot express".into());
+            return self.error("a loop's step never finishes, which SPIR-V cannot express".into());
         };
         for (position, &at) in operands.iter().enumerate() {
             if let Some(repeat) = repeat {

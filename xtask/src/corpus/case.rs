@@ -2,11 +2,12 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
 use super::values::Values;
-use crate::vulkan::{BufferKind, Slot};
+use crate::vulkan::{Buffer, BufferKind, Device, Dispatch, Slot};
 
 const DEFAULT_ARGS: &str = "-T cs_6_0";
 
@@ -53,6 +54,10 @@ pub struct Occurrence {
 impl Case {
     pub fn read(path: &Path) -> Result<Case> {
         Case::parse(path, &String::from_utf8_lossy(&fs::read(path)?))
+    }
+
+    pub fn must_fail(&self, variant: &Variant) -> bool {
+        variant.fails || self.messages.iter().any(|message| message.severity == "error")
     }
 
     fn parse(path: &Path, text: &str) -> Result<Case> {
@@ -111,6 +116,31 @@ impl Case {
             }
         }
         Ok(())
+    }
+}
+
+impl Variant {
+    /// The command whose arguments these are, unless it is DXC.
+    pub fn dialect(&self) -> Option<&str> {
+        self.args.first().map(String::as_str).filter(|word| ["glslang", "glslc"].contains(word))
+    }
+
+    /// Runs a module on the variant's inputs and checks its results. Returns how long it ran.
+    pub fn run(&self, device: &Device, module: &[u8]) -> Result<Duration> {
+        let input = |&(slot, kind, ref values): &(_, _, Values)| Buffer { slot, kind, bytes: values.bytes() };
+        let mut buffers: Vec<_> = self.buffers.iter().map(input).collect();
+        for (slot, values) in &self.results {
+            if !buffers.iter().any(|buffer| buffer.slot == *slot) {
+                buffers.push(Buffer { slot: *slot, kind: BufferKind::Storage, bytes: vec![0; values.bytes().len()] });
+            }
+        }
+        let (push_constants, groups) = (&self.push_constants.bytes(), self.groups.unwrap_or([1; 3]));
+        let elapsed = device.run(&Dispatch { module, push_constants, groups }, &mut buffers)?;
+        for (slot, values) in &self.results {
+            let buffer = buffers.iter().find(|buffer| buffer.slot == *slot).expect("it was added above");
+            values.compare(&buffer.bytes).with_context(|| format!("binding {}", slot.binding))?;
+        }
+        Ok(elapsed)
     }
 }
 

@@ -9,7 +9,6 @@ use anyhow::{Context, Result, bail, ensure};
 use super::Harness;
 use super::case::{Case, Message, Variant};
 use crate::process::{self, Finished};
-use crate::vulkan::{Buffer, BufferKind, Dispatch};
 
 pub fn check(harness: &Harness, case: &Case) -> Result<()> {
     let scratch = tempfile::tempdir()?;
@@ -32,7 +31,7 @@ struct Check<'a> {
 impl Check<'_> {
     fn run(&self) -> Result<()> {
         let done = self.compile(&[])?;
-        let must_fail = self.variant.fails || self.case.messages.iter().any(|message| message.severity == "error");
+        let must_fail = self.case.must_fail(self.variant);
         ensure!(done.code == Some(must_fail.into()), "the exit status is {:?}\n{}", done.code, done.log);
         self.check_log(&done.log)?;
         if must_fail {
@@ -44,14 +43,10 @@ impl Check<'_> {
             self.check_snapshot(stage)?;
         }
         if !self.variant.args.iter().any(|arg| arg.starts_with("-O")) {
-            let level = if self.is_glslang() { "-Od" } else { "-O0" };
+            let level = if self.variant.dialect() == Some("glslang") { "-Od" } else { "-O0" };
             self.succeed(&[level]).and_then(|_| self.check_module()).with_context(|| format!("at {level}"))?;
         }
         Ok(())
-    }
-
-    fn is_glslang(&self) -> bool {
-        self.variant.args.first().is_some_and(|word| word == "glslang")
     }
 
     fn file_name(&self) -> String {
@@ -66,7 +61,7 @@ impl Check<'_> {
     }
 
     fn compile(&self, extra: &[&str]) -> Result<Finished> {
-        let is_dxc = !self.is_glslang() && self.variant.args.first().is_none_or(|word| word != "glslc");
+        let is_dxc = self.variant.dialect().is_none();
         process::capture(self.command().args(extra).arg(if is_dxc { "-Fo" } else { "-o" }).arg(self.module))
     }
 
@@ -97,27 +92,8 @@ impl Check<'_> {
         let layout =
             if self.variant.args.iter().any(is_tight) { "--scalar-block-layout" } else { "--relax-block-layout" };
         self.harness.tools.validate(self.module, &[layout])?;
-        if self.variant.results.is_empty() { Ok(()) } else { self.check_results() }
-    }
-
-    fn check_results(&self) -> Result<()> {
-        let Variant { buffers, results, push_constants, groups, .. } = self.variant;
-        let mut buffers: Vec<_> = buffers
-            .iter()
-            .map(|(slot, kind, values)| Buffer { slot: *slot, kind: *kind, bytes: values.bytes() })
-            .collect();
-        for (slot, values) in results {
-            if !buffers.iter().any(|buffer| buffer.slot == *slot) {
-                buffers.push(Buffer { slot: *slot, kind: BufferKind::Storage, bytes: vec![0; values.bytes().len()] });
-            }
-        }
-        let (module, push_constants) = (&fs::read(self.module)?, &push_constants.bytes());
-        self.harness
-            .device
-            .run(&Dispatch { module, push_constants, groups: groups.unwrap_or([1; 3]) }, &mut buffers)?;
-        for (slot, values) in results {
-            let buffer = buffers.iter().find(|buffer| buffer.slot == *slot).expect("it was added above");
-            values.compare(&buffer.bytes).with_context(|| format!("binding {}", slot.binding))?;
+        if !self.variant.results.is_empty() {
+            self.variant.run(&self.harness.device, &fs::read(self.module)?)?;
         }
         Ok(())
     }
