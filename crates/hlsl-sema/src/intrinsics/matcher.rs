@@ -9,6 +9,7 @@ use smallvec::SmallVec;
 use super::descriptor::{Class, Descriptor, Element, Form, Pattern, Row, Size, Sort};
 use super::{Intrinsic, Overloads, has_levels, texture_shape};
 
+use crate::convert::common_scalar;
 use crate::decl::ParamMode;
 use crate::options::{Dialect, Options};
 use crate::types::{ObjectKind, ObjectType, Scalar, TemplateArg, TextureShape, Type};
@@ -257,7 +258,7 @@ impl<'a> Slots<'a> {
         let class = self.class();
         let is_atomic = matches!(class, Class::Atomic | Class::AtomicInteger);
         let may_convert = !class.is_strict() || (self.call.options.dialect == Dialect::Glslang && !is_atomic);
-        self.element = Some(self.element.map_or(scalar, |bound| bound.max(scalar)));
+        self.element = Some(self.element.map_or(scalar, |bound| common_scalar(bound, scalar)));
         (may_convert || scalar.is_literal() || class.contains(scalar)).then_some(())
     }
 

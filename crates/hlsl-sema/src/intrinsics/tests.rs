@@ -93,3 +93,8 @@ fn every_function_is_found_by_its_name() {
     }
     assert_eq!(names(Namespace::Global).filter(|&name| name == "mul").count(), 1);
 }
+
+#[test]
+fn generated_reference_page() {
+    expect_test::expect_file!["../../../../docs/intrinsics.md"].assert_eq(&reference_page());
+}
