@@ -57,6 +57,15 @@ impl Point {
         })
     }
 
+    /// The point of the inputs that belong to the primitive whose vertices come in here.
+    pub fn whole_primitive(self) -> Point {
+        match self {
+            HullControlPointIn => HullIn,
+            GeometryVertexIn => GeometryIn,
+            other => other,
+        }
+    }
+
     pub fn is_output(self) -> bool {
         OUTPUTS.contains(self)
     }
@@ -149,6 +158,8 @@ pub(super) enum Shape {
     Float(u8),
     IntArray(u8),
     FloatArray(u8),
+    /// The flat list of vertex indices of `SPV_NV_mesh_shader`.
+    Uints(u32),
     /// A float array that all variables with this built-in share.
     Distances,
 }

@@ -46,6 +46,10 @@ impl Rules {
         Rules::new(options, Packing::Std430, Packing::Scalar)
     }
 
+    pub(crate) fn is_glslang(self) -> bool {
+        self.is_glslang
+    }
+
     /// These rules as changed by one of glslang's `layout` qualifiers.
     pub(crate) fn qualified(self, qualifier: &str) -> Rules {
         match qualifier {

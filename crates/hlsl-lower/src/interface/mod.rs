@@ -1,0 +1,94 @@
+//! The module as the host sees it: entry points, their inputs and outputs, and descriptors.
+
+mod bindings;
+pub mod description;
+mod descriptors;
+mod entry;
+mod global_checks;
+mod hull;
+mod image_formats;
+mod locations;
+mod mesh;
+mod modes;
+mod number_set;
+mod places;
+mod ray_tracing;
+mod resource_types;
+mod resource_variables;
+mod signature;
+mod signature_checks;
+mod stage_variables;
+mod system_values;
+
+use hlsl_sema::{decl::DeclId, types::Type};
+use hlslc_ir::{self as ir, Value};
+use rustc_hash::FxHashMap;
+use spirv::{BuiltIn, Decoration, StorageClass};
+
+pub(crate) use self::{
+    entry::lower_entry_points,
+    mesh::{dispatch_mesh, is_task_payload, set_mesh_output_counts},
+    modes::{add_mode, use_derivatives},
+    places::{StagePlace, append_vertex, restart_strip},
+    resource_types::{counter_type, object_type},
+    resource_variables::{counter_variable, finish, global_place, heap_array, wide_alias},
+};
+use crate::{
+    context::{Context, Lowered, Typed},
+    layout::{Layouts, MemoryTypes},
+    options::Stage,
+    place::Place,
+};
+
+/// What is known of the interface so far.
+#[derive(Default)]
+pub(crate) struct Interface {
+    pub layouts: Layouts,
+    pub memory_types: MemoryTypes,
+    pub description: description::Description,
+    descriptors: Vec<descriptors::Descriptor>,
+    requests: Vec<bindings::Request>,
+    /// Where each uniform global and each block lies.
+    roots: FxHashMap<DeclId, places::Node>,
+    /// The descriptor of each variable that has one.
+    descriptor_of: FxHashMap<Value, usize>,
+    /// The descriptor that gathers the loose uniforms.
+    globals_block: Option<usize>,
+    /// The descriptors of the arrays that stand for heaps.
+    heaps: Vec<usize>,
+    /// Whether an array of resources takes a binding number for each element.
+    arrays_take_many: bool,
+    entry: EntryState,
+}
+
+/// What is known of the entry point being lowered.
+#[derive(Default)]
+struct EntryState {
+    /// `None` in a library's exported functions.
+    stage: Option<Stage>,
+    elements: Vec<signature::Element>,
+    built_ins: Vec<stage_variables::BuiltInVariable>,
+    /// The variables that belong to it even if it does not use them.
+    kept: Vec<Value>,
+    modes: Vec<ir::ExecutionMode>,
+    uses_ordered_views: bool,
+    /// What an amplification shader hands on.
+    task_payload: Option<(Type, places::Node)>,
+}
+
+/// The stage being lowered; `None` in a library's exported functions.
+pub(crate) fn stage(cx: &Context) -> Option<Stage> {
+    cx.interface.entry.stage
+}
+
+/// Reads a built-in input as a `ty`.
+pub(crate) fn built_in(cx: &mut Context, built_in: BuiltIn, ty: &Type) -> Lowered<Typed> {
+    let (variable, stored) = stage_variables::built_in_variable(cx, built_in as u32, StorageClass::Input, ty)?;
+    let value = cx.load(&Place::memory(&cx.b, variable, &stored))?;
+    cx.convert(value, ty)
+}
+
+fn decorate_with_text(cx: &mut Context, target: Value, decoration: Decoration, text: &str) {
+    let text = cx.b.literal_string(text);
+    cx.b.decorate(target, ir::Decoration::new(decoration, &[text]));
+}
