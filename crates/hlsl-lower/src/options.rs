@@ -95,6 +95,14 @@ pub enum Stage {
     Callable,
 }
 
+impl Stage {
+    /// Whether this is one of the stages of a ray-tracing pipeline.
+    pub fn is_ray_tracing(self) -> bool {
+        use Stage::*;
+        matches!(self, RayGeneration | Intersection | AnyHit | ClosestHit | Miss | Callable)
+    }
+}
+
 /// The environment that a module is made for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Target {
