@@ -16,9 +16,15 @@ pub(crate) type MemoryTypes = FxHashMap<(DeclId, Rules), ir::Type>;
 
 /// The IR type of a `ty` that a physical pointer points to.
 pub(crate) fn pointee_type(cx: &mut Context, ty: &Type) -> Lowered<ir::Type> {
-    let (rules, loc) = (Rules::storage(cx.options), cx.loc().unwrap_or_default());
-    let layout = cx.interface.layouts.of_type(ty, None, rules, loc).map_err(|error| cx.report(error))?;
+    let rules = Rules::storage(cx.options);
+    let layout = of_type(cx, ty, rules)?;
     memory_type(cx, ty, &layout, rules)
+}
+
+/// The layout of a `ty`, with any error reported at the code being lowered.
+pub(crate) fn of_type(cx: &mut Context, ty: &Type, rules: Rules) -> Lowered<Layout> {
+    let loc = cx.loc().unwrap_or_default();
+    cx.interface.layouts.of_type(ty, None, rules, loc).map_err(|error| cx.report(error))
 }
 
 /// The members of the IR struct for a laid-out struct or block.

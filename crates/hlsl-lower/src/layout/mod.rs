@@ -15,7 +15,7 @@ use hlsl_syntax::Loc;
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
-pub(crate) use memory_types::{MemoryTypes, memory_members, pointee_type};
+pub(crate) use memory_types::{MemoryTypes, memory_members, of_type, pointee_type};
 use rules::REGISTER;
 pub use rules::Rules;
 
