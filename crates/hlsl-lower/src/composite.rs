@@ -130,10 +130,10 @@ impl Context<'_> {
                 return cx.zero(ty).map(Some);
             }
             // An operand that is larger than what is wanted may have just that at its front.
-            while let Some(next) = supply.pop_if(|next| is_aggregate(&next.ty) && overfills(&next.ty, ty)) {
+            while let Some(next) = pop_if(&mut supply, |next| is_aggregate(&next.ty) && overfills(&next.ty, ty)) {
                 supply.extend(cx.parts(&next)?.into_iter().rev());
             }
-            match supply.pop_if(|next| next.ty == *ty) {
+            match pop_if(&mut supply, |next| next.ty == *ty) {
                 Some(next) => Ok(Some(next.value)),
                 None if is_aggregate(ty) => Ok(None),
                 None => cx.take_leaf(ty, &mut supply).map(Some),
@@ -220,6 +220,10 @@ impl Context<'_> {
             }
         }
     }
+}
+
+fn pop_if(supply: &mut Supply, test: impl FnOnce(&Typed) -> bool) -> Option<Typed> {
+    if supply.last().is_some_and(test) { supply.pop() } else { None }
 }
 
 fn has_bit_fields(ty: &Type) -> bool {

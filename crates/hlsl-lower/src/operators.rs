@@ -1,7 +1,7 @@
 //! Unary and binary operators, and selection.
 
 use hlsl_sema::{
-    hir::{BinaryOp, UnaryOp},
+    hir::{BinaryOp, UnaryOp, is_comparison},
     types::{Scalar, Type},
 };
 use hlslc_ir::{self as ir, Value};
@@ -44,11 +44,6 @@ fn instruction(op: BinaryOp, scalar: Scalar) -> S {
         _ if scalar.is_signed() => signed,
         _ => unsigned,
     }
-}
-
-fn is_comparison(op: BinaryOp) -> bool {
-    use BinaryOp::*;
-    matches!(op, Eq | Ne | Lt | Le | Gt | Ge)
 }
 
 impl Context<'_> {

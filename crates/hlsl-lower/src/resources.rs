@@ -42,7 +42,8 @@ impl Context<'_> {
         match place.ty.object_kind() {
             Some(kind) if has_counter(kind) => {
                 let counter = self.counter_pointer(place)?;
-                let pair = self.b.tuple_type(&[self.b.ty(pointer), self.b.ty(counter)]);
+                let members = [self.b.ty(pointer), self.b.ty(counter)];
+                let pair = self.b.tuple_type(&members);
                 Ok(self.b.construct(pair, &[pointer, counter]))
             }
             Some(kind) if is_buffer(kind) => Ok(pointer),
