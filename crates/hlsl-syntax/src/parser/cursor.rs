@@ -321,8 +321,11 @@ impl<'a> Parser<'a> {
             self.skip_until(|kind| {
                 matches!(kind, Semicolon | LBrace | RBrace | IfKw | ForKw | WhileKw | ReturnKw | StructKw)
             });
+            self.eat(Semicolon);
+        } else if !self.expect(Semicolon) {
+            // Before a word or a brace, the semicolon is probably all that is wrong.
+            self.recovering = !self.kind().is_word() && !self.at(RBrace);
         }
-        self.expect(Semicolon);
     }
 
     /// Repeats `item` up to a `}` or the end.
