@@ -52,7 +52,7 @@ impl<'a> Context<'a> {
                 function.name()
             )));
         };
-        let mut call = self.begin_call(definition);
+        let mut call = self.begin_call(definition)?;
         if let Some(receiver) = receiver {
             let receiver = self.place(receiver)?;
             self.pass_receiver(&mut call, receiver)?;
@@ -66,14 +66,22 @@ impl<'a> Context<'a> {
 
     /// Calls a function that is not a method, with a place for each parameter.
     pub fn call_with_places(&mut self, definition: &'a Arc<Definition>, args: &[Place]) -> Lowered<Option<Typed>> {
-        let mut call = self.begin_call(definition);
+        let mut call = self.begin_call(definition)?;
         args.iter().try_for_each(|place| self.pass(&mut call, place.clone()))?;
         let (value, ty) = (self.finish_call(call)?, &definition.function.result.ty);
         Ok((*ty != Type::Void).then(|| Typed::new(value, ty)))
     }
 
-    fn begin_call(&mut self, definition: &'a Arc<Definition>) -> Call<'a> {
-        Call {
+    /// Reports a cycle among the calls that `root` leads to.
+    pub fn check_for_recursion(&mut self, root: &Definition) -> Lowered<()> {
+        self.program.recursion([root]).map_or(Ok(()), |cycle| Err(self.report(cycle)))
+    }
+
+    fn begin_call(&mut self, definition: &'a Arc<Definition>) -> Lowered<Call<'a>> {
+        if !self.frame.is_function() {
+            self.check_for_recursion(definition)?;
+        }
+        Ok(Call {
             definition,
             usage: self.usage(definition),
             this: None,
@@ -81,7 +89,7 @@ impl<'a> Context<'a> {
             write_backs: SmallVec::new(),
             lent: SmallVec::new(),
             in_place: false,
-        }
+        })
     }
 
     fn pass_receiver(&mut self, call: &mut Call<'a>, receiver: Place) -> Lowered<()> {
@@ -133,6 +141,8 @@ impl<'a> Context<'a> {
         let is_same_type = arg.ty == param.ty;
         let is_shared = |memory: &crate::place::Memory| match memory.class(&self.b) {
             StorageClass::Workgroup | StorageClass::TaskPayloadWorkgroupEXT => true,
+            // A shader may end without returning, and what it wrote to its payload must stay.
+            StorageClass::IncomingRayPayloadKHR | StorageClass::IncomingCallableDataKHR => true,
             _ => uses.contains(Uses::ADDRESSED) && !memory.is_private(&self.b),
         };
         match (mode, &arg.repr) {

@@ -89,7 +89,12 @@ impl<'a> Context<'a> {
 
     pub fn into_output(self) -> Output {
         let failed = self.diagnostics.iter().any(Diagnostic::is_error);
-        Output { module: (!failed).then(|| self.b.finish()), locations: self.locations, diagnostics: self.diagnostics }
+        Output {
+            module: (!failed).then(|| self.b.finish()),
+            interface: self.interface.description,
+            locations: self.locations,
+            diagnostics: self.diagnostics,
+        }
     }
 
     /// The nodes of the body being lowered.

@@ -41,6 +41,11 @@ impl<'a> Frame<'a> {
     pub fn new(body: &'a Body) -> Frame<'a> {
         Frame { body: Some(body), locals: vec![None; body.locals.len()], ..Frame::default() }
     }
+
+    /// Whether this is one of the user's functions, rather than a wrapper or an initialiser.
+    pub fn is_function(&self) -> bool {
+        self.usage.is_some()
+    }
 }
 
 /// What a call gives a body for a parameter.

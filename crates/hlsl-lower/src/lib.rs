@@ -1,5 +1,65 @@
-//! Lowers checked HLSL to the hlslc IR.
+//! Lowers checked HLSL to the hlslc IR: bodies, entry point wrappers, stage inputs and outputs, bindings and layouts.
+//!
+//! This crate never knows source text or SPIR-V's words. It lowers only what an entry point can reach, and leaves
+//! resources in variables and calls for the IR's legalisation to resolve.
 
+mod access;
+mod calls;
+mod composite;
+mod context;
+mod convert;
+mod expr;
+mod function;
+mod inline_spirv;
+mod interface;
+mod intrinsics;
+pub mod layout;
+pub mod limits;
+mod operators;
 pub mod options;
+mod place;
+mod relayout;
+mod resources;
+mod statics;
+mod stmt;
+mod types;
+mod usage;
 
+use hlsl_sema::{Diagnostic, Program};
+use hlsl_syntax::Loc;
+pub use interface::description;
 pub use options::Options;
+
+use crate::context::Context;
+
+/// Lowers the entry points that `options` select. The program must have no errors.
+pub fn lower(program: &Program, options: &Options) -> Output {
+    let mut cx = Context::new(program, options);
+    if interface::lower_entry_points(&mut cx).is_ok() {
+        cx.lower_pending();
+        cx.call_initialisers();
+        cx.b.location = 0;
+        // Any error is among the diagnostics.
+        let _ = interface::finish(&mut cx);
+    }
+    cx.into_output()
+}
+
+/// What [`lower`] gives.
+pub struct Output {
+    /// Absent if any diagnostic is an error.
+    pub module: Option<hlslc_ir::Module>,
+    /// The interface, if [`Options::describe_interface`] asks for it.
+    pub interface: description::Description,
+    /// The position that each [`hlslc_ir::Location`] stands for. The first entry stands for none.
+    pub locations: Vec<Loc>,
+    /// Errors and warnings.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl Output {
+    /// The position of an instruction's location, if it has one.
+    pub fn loc(&self, location: hlslc_ir::Location) -> Option<Loc> {
+        self.locations.get(location as usize).copied().filter(|_| location != 0)
+    }
+}

@@ -70,7 +70,11 @@ impl<'a> Context<'a> {
         }
         let pointee = self.ir_type(&var.ty)?;
         let is_shared = global.storage == Storage::GroupShared;
-        let default_class = if is_shared { StorageClass::Workgroup } else { StorageClass::Private };
+        let default_class = match is_shared {
+            true if interface::is_task_payload(self, global) => StorageClass::TaskPayloadWorkgroupEXT,
+            true => StorageClass::Workgroup,
+            false => StorageClass::Private,
+        };
         let class = self.requested_storage_class(&var.attributes)?.unwrap_or(default_class);
         let initialiser = self.program.initializer(global.id).filter(|_| !is_shared);
         let initial = match &global.value {

@@ -87,6 +87,7 @@ fn lower_library(cx: &mut Context) -> Lowered<()> {
         return Err(cx.error_at(None, "a library needs a function with [shader] or 'export'"));
     }
     for definition in exports.filter(|definition| !definition.function.result.attributes.has(AttributeKind::Shader)) {
+        cx.check_for_recursion(definition)?;
         let function = cx.function(definition)?;
         cx.b.function_mut(function).exported = true;
     }
@@ -156,7 +157,7 @@ fn order_fragments(cx: &mut Context, wrapper: Func) {
     for (op, before) in
         [(S::BeginInvocationInterlockEXT, cx.b.first(body)), (S::EndInvocationInterlockEXT, cx.b.last(body))]
     {
-        let marker = cx.b.create(op.into(), ir::Type::VOID, &[]);
+        let marker = cx.b.create(op, ir::Type::VOID, &[]);
         cx.b.insert_before(before.expect("a body ends in a terminator"), marker);
     }
 }
