@@ -7,7 +7,7 @@ use super::{Intrinsic, Namespace, constant, constant_names, texel_scalar};
 use crate::decl::ParamMode;
 use crate::types::Type;
 
-/// A row in HLSL's notation. `T` is the element slot, and a trailing `*` stands for the shape slot.
+/// A row in HLSL's notation. `T` is the element slot, and a trailing `<>` stands for the shape slot.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Signature {
     /// The result type and the name.
@@ -72,17 +72,20 @@ fn describe(descriptor: Descriptor, object: Option<&Type>) -> String {
 }
 
 fn suffix(form: Form, object: Option<&Type>) -> String {
-    let size = |size: Size| match (size.on(object.and_then(Type::object_kind)), size) {
-        (Some(1), _) => String::new(),
-        (Some(size), _) => size.to_string(),
-        (None, Size::Slot(slot)) => ["n", "r", "c"][usize::from(slot)].to_owned(),
-        (None, _) => "<d>".to_owned(),
-    };
+    let known = |size: Size| size.on(object.and_then(Type::object_kind));
+    let letter = |size| if let Size::Slot(slot) = size { ["n", "r", "c"][usize::from(slot)] } else { "d" };
     match form {
         Form::Scalar | Form::ExactScalar => String::new(),
-        Form::Slot => "*".to_owned(),
-        Form::Vector(components) => size(components),
-        Form::Matrix(rows, columns) => format!("{}x{}", size(rows), size(columns)),
+        Form::Slot => "<>".to_owned(),
+        Form::Vector(size) => match known(size) {
+            Some(1) => String::new(),
+            Some(size) => size.to_string(),
+            None => format!("<{}>", letter(size)),
+        },
+        Form::Matrix(rows, columns) => match known(rows).zip(known(columns)) {
+            Some((rows, columns)) => format!("{rows}x{columns}"),
+            None => format!("<{}, {}>", letter(rows), letter(columns)),
+        },
     }
 }
 
@@ -110,8 +113,8 @@ Every built-in function, method and constant that hlslc knows.
 | Notation | Meaning |
 | --- | --- |
 | `T` | One element type throughout the call: the arguments' common type, converted to a listed one if need be |
-| `T*`, `float*` | One shape throughout the call: a scalar, vector or matrix. Scalars spread, and larger shapes are cut |
-| `Tn`, `Trxc` | A vector or matrix whose sizes agree wherever the same letter stands |
+| `T<>`, `float<>` | One shape throughout the call: a scalar, vector or matrix. Scalars spread, and larger shapes are cut |
+| `T<n>`, `T<r, c>` | A vector or matrix whose sizes agree wherever the same letter stands |
 | `float<d>` | As many components as the texture has dimensions; a location or position also has the layer |
 | `Element`, `Component` | The object's element type, and the scalar type of that |
 | `U` | The template argument, as in `Load<float4>(0)` |
