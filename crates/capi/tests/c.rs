@@ -5,7 +5,7 @@ use std::path::Path;
 const CRATE: &str = env!("CARGO_MANIFEST_DIR");
 
 #[test]
-fn header_is_current() {
+fn generated_header() {
     let config = cbindgen::Config::from_root_or_default(CRATE);
     let bindings =
         cbindgen::Builder::new().with_config(config).with_src(Path::new(CRATE).join("src/lib.rs")).generate();

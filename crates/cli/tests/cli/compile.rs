@@ -133,12 +133,12 @@ fn bash_completes_the_flags_of_each_dialect() {
 }
 
 #[test]
-fn the_reference_page_is_the_help_text() {
+fn generated_flags_page() {
     let project = Project::new();
     let section = |command: &str| {
         format!("\n## hlslc {command}--help\n\n```text\n{}```\n", project.run(&format!("{command}--help")))
     };
-    let title = "# Flags\n\nThe help text of each command. `cargo xtask test --update` writes this page.\n".to_owned();
+    let title = "# Flags\n\nThe help text of each command. `cargo xtask codegen` writes this page.\n".to_owned();
     let page = title + &["", "glslang ", "glslc ", "build "].map(section).concat();
     expect_test::expect_file!["../../../../docs/flags.md"].assert_eq(&page);
 }
