@@ -20,11 +20,10 @@ cargo xtask test [FILTER]    Run the unit tests and test-corpus/, or those whose
     --corpus                 Leave out the unit tests.
     --compiler PATH          Test this binary instead of building one.
     --update                 Rewrite the snapshots that differ.
-<<<<<<< Updated upstream
+
 cargo xtask random           Run random programs at -O0 and -O3, and compare them with what they should give.
     --seed N --count N       The first seed, and how many: 0 and 1000 by default.
     --compiler PATH          Test this binary instead of building one.
-=======
 
 cargo xtask bench [SECTION...]    Measure: processes, batch, edits, scaling, kernels; all by default.
     --jobs LIST.jsonl             Compile these jobs instead of the corpus.
@@ -36,7 +35,6 @@ cargo xtask bench [SECTION...]    Measure: processes, batch, edits, scaling, ker
     --quick-build                 Build without link-time optimisation.
 
 cargo xtask codegen    Rewrite the generated files. `cargo xtask test` fails while one is stale.
->>>>>>> Stashed changes
 ";
 
 fn main() -> ExitCode {
@@ -52,12 +50,9 @@ fn main() -> ExitCode {
 fn run(mut args: pico_args::Arguments) -> Result<ExitCode> {
     match args.subcommand()?.as_deref() {
         Some("test") => test::run(args),
-<<<<<<< Updated upstream
         Some("random") => random::run(args),
-=======
         Some("bench") => bench::run(args),
         Some("codegen") => codegen(args),
->>>>>>> Stashed changes
         Some("help") | None => {
             print!("{USAGE}");
             Ok(ExitCode::SUCCESS)

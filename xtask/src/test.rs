@@ -23,13 +23,7 @@ pub fn run(mut args: pico_args::Arguments) -> Result<ExitCode> {
     let compiler: Option<PathBuf> = args.opt_value_from_str("--compiler")?;
     let filter = crate::free_arguments(args)?.pop().unwrap_or_default();
 
-<<<<<<< Updated upstream
     let harness = Harness::new(compiler, update)?;
-=======
-    let tools = Tools::find_or_install()?;
-    let device = Device::open(&tools)?;
-    let compiler = process::compiler(compiler, Profile::Debug)?;
->>>>>>> Stashed changes
     let mut tally = Tally::default();
     if !corpus_only {
         unit_tests(&harness.tools, &filter, update, &mut tally)?;

@@ -28,10 +28,7 @@ impl Harness {
     pub fn new(compiler: Option<PathBuf>, update: bool) -> Result<Harness> {
         let tools = Tools::find_or_install()?;
         let device = Device::open(&tools)?;
-        let compiler = match compiler {
-            Some(path) => std::path::absolute(path)?,
-            None => process::build_compiler(Profile::Debug)?,
-        };
+        let compiler = process::compiler(compiler, Profile::Debug)?;
         Ok(Harness { compiler, tools, device, update })
     }
 }
