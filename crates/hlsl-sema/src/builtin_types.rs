@@ -6,7 +6,7 @@ use hlsl_syntax::{Loc, NameKind};
 
 use crate::{
     Dialect, Options,
-    decl::{Field, StructDef, Variable},
+    decl::{Field, Global, Storage, StructDef, Variable},
     intrinsics::{self, Namespace},
     scope::Scope,
     types::{Access, ObjectKind, Scalar, TextureShape, Topology, Type},
@@ -55,11 +55,11 @@ fn scalar(name: &str, options: Options) -> Option<Scalar> {
         "double" | "float64_t" => F64,
         "int64_t" => I64,
         "uint64_t" => U64,
-        "min16float" => native(F16, Min16Float),
-        "min10float" => native(F16, Min10Float),
-        "min16int" => native(I16, Min16Int),
-        "min12int" => native(I16, Min12Int),
-        "min16uint" => native(U16, Min16Uint),
+        "min16float" => native(NarrowMin16Float, Min16Float),
+        "min10float" => native(NarrowMin10Float, Min10Float),
+        "min16int" => native(NarrowMin16Int, Min16Int),
+        "min12int" => native(NarrowMin12Int, Min12Int),
+        "min16uint" => native(NarrowMin16Uint, Min16Uint),
         "float16_t" if options.native_16bit => F16,
         "int16_t" if options.native_16bit => I16,
         "uint16_t" if options.native_16bit => U16,
@@ -185,10 +185,25 @@ fn vulkan(name: &str) -> Option<Builtin> {
         "Literal" => SpirvLiteral,
         "ext_type" => ExtType,
         "ext_result_id" => ExtResultId,
+        "SampledTextureCUBE" => SampledTexture(TextureShape::Cube),
+        "SampledTextureCUBEArray" => SampledTexture(TextureShape::CubeArray),
         _ => {
             SampledTexture(texture_shape(name.strip_prefix("Sampled")?).filter(|shape| *shape != TextureShape::Buffer)?)
         }
     }))
+}
+
+/// The descriptor heap of this name, which is in no list of globals.
+pub(crate) fn heap(name: &str, options: Options) -> Option<Arc<Global>> {
+    let kind = match name {
+        _ if options.shader_model < (6, 6) || options.dialect == Dialect::Glslang => return None,
+        "ResourceDescriptorHeap" => ObjectKind::ResourceHeap,
+        "SamplerDescriptorHeap" => ObjectKind::SamplerHeap,
+        _ => return None,
+    };
+    let var = Variable::new(name, Type::object(kind, Type::Void), Loc::default());
+    let id = Scope::default().member_id(name);
+    Some(Arc::new(Global { id, var, prefix: Default::default(), storage: Storage::Uniform, value: None }))
 }
 
 fn built_in_struct(name: &str, fields: &[(&str, &Type)]) -> Type {

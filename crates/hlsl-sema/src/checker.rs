@@ -79,6 +79,8 @@ pub(crate) struct Frame {
     called: FxHashSet<DeclId>,
     pub(crate) can_break: bool,
     pub(crate) can_continue: bool,
+    /// Whether a constant condition rules out the code being checked.
+    pub(crate) is_unreachable: bool,
 }
 
 impl Frame {
@@ -93,6 +95,7 @@ impl Frame {
             called: FxHashSet::default(),
             can_break: false,
             can_continue: false,
+            is_unreachable: false,
         }
     }
 }
@@ -176,6 +179,15 @@ impl<'a> Checker<'a> {
         let result = check(self);
         self.depth -= 1;
         Some(result)
+    }
+
+    /// Runs `check` on code that runs only if the `condition` is `wanted`.
+    pub(crate) fn guarded<T>(&mut self, condition: ExprId, wanted: bool, check: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.frame.is_unreachable;
+        self.frame.is_unreachable |= crate::flow::known(&self.frame.body, condition) == Some(!wanted);
+        let result = check(self);
+        self.frame.is_unreachable = outer;
+        result
     }
 
     /// Runs `check` in a frame of its own.

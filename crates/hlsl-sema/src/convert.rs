@@ -173,7 +173,8 @@ pub fn common_scalar(a: Scalar, b: Scalar) -> Scalar {
         _ if a == b => a,
         (LiteralInt, LiteralFloat) => LiteralFloat,
         (_, LiteralInt | LiteralFloat) => high.concrete(),
-        (Min10Float | Min16Float | F16, Half) => F32,
+        (Min10Float | Min16Float, Half) => F32,
+
         _ if high.is_float() => high,
         (Bool | LiteralInt, _) if !matches!(high, PackedI8 | PackedU8) => high,
         _ => match (precision(high), low.is_unsigned() || high.is_unsigned()) {

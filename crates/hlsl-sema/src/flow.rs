@@ -1,6 +1,9 @@
 //! Where control can go within a checked body.
 
-use crate::hir::{Body, ExprId, ExprKind, StmtId, StmtKind, Value};
+use crate::{
+    const_eval,
+    hir::{Body, ExprId, ExprKind, StmtId, StmtKind, Value},
+};
 
 bitflags::bitflags! {
     /// The ways in which control can leave a statement without leaving the function.
@@ -17,13 +20,9 @@ pub(crate) fn can_finish(body: &Body, stmt: StmtId) -> bool {
     exits(body, stmt).contains(Exits::END)
 }
 
-fn known(body: &Body, condition: ExprId) -> Option<bool> {
-    match body[condition].kind {
-        ExprKind::Literal(Value::Bool(value)) => Some(value),
-        ExprKind::Literal(Value::Int(value)) => Some(value != 0),
-        ExprKind::Convert(inner) => known(body, inner),
-        _ => None,
-    }
+/// The value of a condition that is constant.
+pub(crate) fn known(body: &Body, condition: ExprId) -> Option<bool> {
+    Some(!matches!(const_eval::known_scalar(body, condition)?, Value::Bool(false) | Value::Int(0) | Value::Float(0.0)))
 }
 
 fn in_sequence(body: &Body, statements: &[StmtId]) -> Exits {

@@ -17,6 +17,8 @@ pub(crate) enum Leniency {
     VectorConditions,
     /// An unsuffixed literal is an `int` or a `float` from the start.
     TypedLiterals,
+    /// Two fields of a struct may have one name.
+    RepeatedFieldNames,
     /// `%` takes doubles, and `/` minimum-precision integers.
     AnyDivision,
     /// `+=` and its kin take a `bool` target.

@@ -113,6 +113,9 @@ impl Checker<'_> {
         if let Some(path) = def.own_field(name) {
             return Some(Found::Field(def.clone(), path));
         }
+        if def.name == name && def.instance.is_none() {
+            return found(smallvec![Entity::Type(Type::Struct(def.clone()), Default::default())]);
+        }
         found(self.entities(def.id, name)).or_else(|| {
             def.bases().find_map(|(index, base)| match self.search_struct(base, name)? {
                 Found::Field(_, mut path) => {

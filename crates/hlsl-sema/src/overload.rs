@@ -3,6 +3,7 @@
 use std::ops::Add;
 
 use crate::{
+    Dialect,
     convert::{Leaf, common_scalar, leaves, precision},
     types::{Scalar, Type},
 };
@@ -36,9 +37,12 @@ impl Cost {
     pub(crate) const LEAST: Cost = Cost(1);
 
     /// The cost of a conversion that is known to be allowed.
-    pub(crate) fn of(from: &Type, to: &Type) -> Cost {
+    pub(crate) fn of(from: &Type, to: &Type, dialect: Dialect) -> Cost {
         if from == to {
             return Cost::default();
+        }
+        if let (Dialect::Glslang, Some(source), Some(target)) = (dialect, from.scalar(), to.scalar()) {
+            return Cost::by_distance(source, target, from.with_scalar(target) != *to);
         }
         let size = match from.flat_len().cmp(&to.flat_len()) {
             std::cmp::Ordering::Less => Step::Spread.bit(),
@@ -54,6 +58,17 @@ impl Cost {
             (from, to) if from == to => steps,
             _ => steps | Step::ConversionOfArgument.bit(),
         }))
+    }
+
+    /// glslang avoids narrowing, then a change of shape, and then picks the nearest type along one line.
+    fn by_distance(from: Scalar, to: Scalar, reshapes: bool) -> Cost {
+        let position = |scalar: Scalar| match scalar {
+            Scalar::Bool => 0,
+            _ if scalar.is_float() => 256 + scalar.bits(),
+            _ => scalar.bits() + u32::from(scalar.is_unsigned()),
+        };
+        let (from, to) = (position(from), position(to));
+        Cost(u128::from(to < from) << 64 | u128::from(reshapes) << 32 | u128::from(from.abs_diff(to) + 1))
     }
 }
 
@@ -87,21 +102,21 @@ fn element_steps(from: Scalar, to: Scalar) -> u128 {
 
 fn is_plain_integer(scalar: Scalar) -> bool {
     use Scalar::*;
-    matches!(scalar, I16 | U16 | I32 | U32 | I64 | U64)
+    matches!(scalar.plain(), I16 | U16 | I32 | U32 | I64 | U64)
 }
 
 /// Whether `literal` is the type of a literal that takes on the type `other` for free.
 fn adopts(literal: Scalar, other: Scalar) -> bool {
     match literal {
         Scalar::LiteralInt => is_plain_integer(other),
-        Scalar::LiteralFloat => other >= Scalar::F16,
+        Scalar::LiteralFloat => other.plain() >= Scalar::F16,
         _ => false,
     }
 }
 
 fn is_promotion(from: Scalar, to: Scalar) -> bool {
     use Scalar::*;
-    match from {
+    match from.plain() {
         Min10Float | Min16Float | F16 | Half | F32 => to > from,
         I16 | U16 | I32 | U32 => is_plain_integer(to) && precision(to) > precision(from),
         Min12Int | Min16Int => matches!(to, Min16Int | I32 | I64),
@@ -113,6 +128,10 @@ fn is_promotion(from: Scalar, to: Scalar) -> bool {
 #[cfg(test)]
 mod tests {
     use super::{Scalar::*, *};
+
+    fn cost(from: &Type, to: &Type) -> Cost {
+        Cost::of(from, to, Dialect::Dxc)
+    }
 
     #[test]
     fn an_int_prefers_spreading_to_widening_to_converting() {
@@ -126,12 +145,12 @@ mod tests {
             Type::BOOL,
             Type::FLOAT,
         ];
-        assert!(best_first.is_sorted_by(|a, b| Cost::of(&from, a) < Cost::of(&from, b)));
+        assert!(best_first.is_sorted_by(|a, b| cost(&from, a) < cost(&from, b)));
     }
 
     #[test]
     fn truncation_is_worse_than_any_number_of_conversions() {
-        let conversion = Cost::of(&Type::INT, &Type::FLOAT);
-        assert!(conversion + conversion + conversion < Cost::of(&Type::Vector(F32, 2), &Type::FLOAT));
+        let conversion = cost(&Type::INT, &Type::FLOAT);
+        assert!(conversion + conversion + conversion < cost(&Type::Vector(F32, 2), &Type::FLOAT));
     }
 }

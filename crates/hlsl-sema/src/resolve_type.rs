@@ -285,7 +285,7 @@ impl Checker<'_> {
                 shaped::<2>(&written).map(|(scalar, [rows, columns])| Type::Matrix(scalar, rows, columns))
             }
             Builtin::Object(kind) => object(kind, written, major, self.options.dialect),
-            Builtin::Ignored => Err(format!("'{name}' can only be the type of a global variable, which is ignored")),
+            Builtin::Ignored => Err(format!("'{name}' can only be the type of a variable, which is ignored")),
             Builtin::Unsupported(feature) => {
                 Err(format!("'{name}' belongs to {feature}, which hlslc does not support"))
             }

@@ -122,10 +122,12 @@ impl Checker<'_> {
 
     fn if_statement(&mut self, node: ast::If<'_>, declared: &mut Vec<StmtId>) -> StmtKind {
         let tested = self.tested(node.condition(), declared);
+        let condition = self.condition(tested, "if");
+        let mut branch = |wanted, stmt| self.guarded(condition, wanted, |checker| checker.substatement(stmt));
         StmtKind::If {
-            condition: self.condition(tested, "if"),
-            then: self.substatement(node.then_branch()),
-            otherwise: node.else_branch().map(|branch| self.substatement(branch)),
+            condition,
+            then: branch(true, node.then_branch()),
+            otherwise: node.else_branch().map(|stmt| branch(false, stmt)),
         }
     }
 
@@ -223,10 +225,11 @@ impl Checker<'_> {
         let tested = self.tested(node.condition(), declared);
         let (selector, scalar) = self.selector(tested);
         let outer = mem::replace(&mut self.frame.can_break, true);
-        let members = match node.body() {
-            ast::Stmt::Block(block) => block.statements().collect(),
-            other => vec![other],
-        };
+        let mut members = Vec::new();
+        match node.body() {
+            ast::Stmt::Block(block) => _ = splice_labelled_blocks(block, &mut members),
+            other => members.push(other),
+        }
         let is_label = |stmt: &ast::Stmt<'_>| matches!(stmt, ast::Stmt::Case(_));
         let mut cases = Vec::new();
         let mut seen = FxHashSet::default();
@@ -329,4 +332,20 @@ impl Checker<'_> {
             (Some(value), result) => StmtKind::Return(Some(self.initializer(value, &result))),
         }
     }
+}
+
+/// Lists the statements of a switch. An inner block that holds a label gives its own statements instead.
+fn splice_labelled_blocks<'t>(block: ast::Block<'t>, members: &mut Vec<ast::Stmt<'t>>) -> bool {
+    let mut has_label = false;
+    for stmt in block.statements() {
+        let start = members.len();
+        if matches!(stmt, ast::Stmt::Block(inner) if splice_labelled_blocks(inner, members)) {
+            has_label = true;
+        } else {
+            has_label |= matches!(stmt, ast::Stmt::Case(_));
+            members.truncate(start);
+            members.push(stmt);
+        }
+    }
+    has_label
 }

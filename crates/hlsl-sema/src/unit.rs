@@ -96,6 +96,9 @@ impl<'a> Linker<'a> {
         let env = Arc::new(self.table.gather(Some(chunk), &[], None));
         let checked = Request::new(self.options, *key, chunk, env.clone(), Subject::Declaration(scope)).run(self.db);
         let mut needs = self.table.needed_by_types(&env);
+        let is_forward =
+            |symbol: &&Symbol| matches!(&symbol.entity, Entity::Type(Type::Struct(def), _) if !def.is_complete);
+        needs.extend(checked.symbols.iter().filter(is_forward).map(|symbol| name_key(&symbol.name)));
         let keyed_bodies = || bodies.iter().enumerate().map(|(index, chunk)| (key.body(index), chunk));
         if checked.declares_template {
             needs.extend(chunk.identifiers().map(name_key));

@@ -11,7 +11,8 @@ use crate::{
     checker::Checker,
     decl::{Field, Modifiers, StructDef, Variable},
     fingerprint::fingerprint,
-    lookup::Found,
+    leniency::Leniency,
+    lookup::{Found, Qualifier},
     scope::Entity,
     types::Type,
 };
@@ -20,6 +21,9 @@ impl Checker<'_> {
     /// Declares a struct. `attributes` are those that stood before its keyword.
     pub(crate) fn declare_struct(&mut self, node: ast::StructDef<'_>, attributes: Attributes) -> Type {
         let (name, offset) = node.name().map_or(("", node.offset()), |name| (name.text(), name.offset()));
+        if let (Some(name), args @ Some(_), false) = (node.name(), node.template_args(), node.is_definition()) {
+            return self.named_type(&Qualifier::Unqualified, ast::Segment { name, args }, "type name").0;
+        }
         if !node.is_definition()
             && let Found::Entities(entities) = self.search(name)
             && let Some(Entity::Type(ty, _)) = entities.iter().find(|entity| matches!(entity, Entity::Type(..)))
@@ -72,7 +76,9 @@ impl Checker<'_> {
                     _ => checker.declare(member),
                 }
             }
-            checker.report_duplicates(&fields);
+            if !checker.options.allows(Leniency::RepeatedFieldNames) {
+                checker.report_duplicates(&fields);
+            }
             let mut def = head.completed(fields.into());
             for attribute in checker.attributes(node.attributes(), Target::Type).iter() {
                 def.attributes.push(attribute.clone());

@@ -97,6 +97,9 @@ impl Checker<'_> {
                 continue;
             }
             let id = self.new_id(&var.name, var.loc.offset);
+            if builtin_types::heap(&var.name, self.options).is_some_and(|heap| heap.id == id) {
+                self.error(var.loc.offset, format!("redefinition of '{}', which is built in", var.name));
+            }
             let is_defined_outside = self.frame.scope.is_generic() && declarator.initializer().is_none();
             let from_outside = is_defined_outside.then(|| self.define_member_from_outside(id, &var)).flatten();
             let global =
@@ -233,6 +236,9 @@ impl Checker<'_> {
 
     /// Declares variables inside a function, and appends a statement for each.
     pub(crate) fn declare_locals(&mut self, decl: ast::VarDecl<'_>, statements: &mut Vec<StmtId>) {
+        if self.is_effect_state(decl) {
+            return;
+        }
         let shared = self.shared_parts(decl);
         if shared.modifiers.intersects(Modifiers::GROUPSHARED | Modifiers::EXTERN)
             && self.options.dialect == Dialect::Dxc

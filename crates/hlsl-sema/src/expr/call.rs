@@ -233,9 +233,14 @@ impl Checker<'_> {
         overloads: &Overloads,
         site: &CallSite<'_>,
     ) -> Result<intrinsics::Resolved, intrinsics::Mismatch> {
+        let plain = |ty: &Type| match ty.scalar() {
+            Some(scalar) if scalar != scalar.plain() => ty.with_scalar(scalar.plain()),
+            _ => ty.clone(),
+        };
+        let plain_types: Option<Vec<_>> = self.options.native_16bit.then(|| site.types.iter().map(plain).collect());
         overloads.resolve(&intrinsics::Call {
             object: site.receiver.map(|object| self.ty(object)),
-            arguments: &site.types,
+            arguments: plain_types.as_deref().unwrap_or(&site.types),
             template_args: site.template_args.as_deref().unwrap_or_default(),
             options: self.options,
         })

@@ -57,7 +57,8 @@ impl Checker<'_> {
         site: &CallSite<'_>,
     ) -> bool {
         let Ok(built_in) = self.resolve_intrinsic(overloads, site) else { return false };
-        let costs = site.types.iter().zip(&built_in.parameters).map(|(from, to)| Cost::of(from, &to.ty));
+        let costs =
+            site.types.iter().zip(&built_in.parameters).map(|(from, to)| Cost::of(from, &to.ty, self.options.dialect));
         let cost = costs.fold(Cost::default(), |sum, cost| sum + cost);
         self.best_overload(callables, site).is_none_or(|best| cost < best.rank.0)
     }
@@ -96,7 +97,7 @@ impl Checker<'_> {
         for (index, (param, arg)) in function.params.iter().zip(&site.types).enumerate() {
             let (mode, ty) = (param.mode(), &param.var.ty);
             let cost = |from: &Type, to: &Type| match is_convertible(from, to, Style::Implicit, &self.options) {
-                true => Ok(Cost::of(from, to)),
+                true => Ok(Cost::of(from, to, self.options.dialect)),
                 false => Err(Misfit::Type(index)),
             };
             total = total

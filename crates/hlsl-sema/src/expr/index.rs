@@ -61,10 +61,27 @@ impl Checker<'_> {
         match (const_eval::known_scalar(&self.frame.body, index), length) {
             _ if self.ty(index).is_error() => index,
             (Some(Value::Int(value)), Some(length)) if !(0..length.into()).contains(&value) => {
-                self.fail(offset, format!("index {value} is out of bounds for '{}'", self.ty(base)))
+                let index = self.out_of_bounds(base, index, value);
+                self.add(ExprKind::Index { base, index }, element, self.frame.body[base].offset)
             }
             _ => self.add(ExprKind::Index { base, index }, element, self.frame.body[base].offset),
         }
+    }
+
+    /// Reports a constant index that is out of bounds, and gives the index to use.
+    fn out_of_bounds(&mut self, base: ExprId, index: ExprId, value: i64) -> ExprId {
+        let (ty, offset) = (self.ty(base), self.frame.body[index].offset);
+        let message = format!("index {value} is out of bounds for '{ty}'");
+        let length = ty.as_array().map(|array| array.length);
+        // As in C, a field with one element may stand for an array that runs past the end of its struct.
+        let is_open_ended = length == Some(Some(1)) && matches!(self.frame.body[base].kind, ExprKind::Field { .. });
+        match length {
+            _ if is_open_ended && value > 0 => return index,
+            Some(_) if self.frame.is_unreachable => {}
+            Some(_) if self.options.version <= 2016 => _ = self.warn("array-bounds", offset, message),
+            _ => _ = self.error(offset, message),
+        }
+        self.add(ExprKind::Literal(Value::Int(0)), Type::INT, offset)
     }
 
     /// Converts an index to `int` or `uint`.

@@ -8,7 +8,7 @@ use crate::{
     convert::{Leaf, Style, leaves, leaves_convert},
     hir::{ExprId, ExprKind, Value},
     leniency::Leniency,
-    types::{Scalar, Type},
+    types::{ObjectKind, Scalar, Type},
 };
 
 impl Checker<'_> {
@@ -60,6 +60,10 @@ impl Checker<'_> {
         let is_loose = self.options.allows(Leniency::LooseConstructors);
         match (&ty, &operands[..]) {
             (Type::Error, _) => self.error_expr(offset),
+            (Type::Object(object), []) if object.kind == ObjectKind::RayQuery => {
+                let nothing = self.frame.body.expr_list(&[]);
+                self.add(ExprKind::Construct(nothing), ty, offset)
+            }
             (_, []) => self.fail(offset, format!("a constructor of '{ty}' needs arguments")),
             (_, &[only]) if is_loose || ty.flat_len() == 1 || !ty.is_numeric() => {
                 self.convert(only, &ty, Style::Cast, offset)

@@ -9,7 +9,7 @@ use crate::{
     intrinsics,
     lookup::Resolved,
     suggest,
-    types::Type,
+    types::{ObjectKind, Type},
 };
 
 impl Checker<'_> {
@@ -32,6 +32,12 @@ impl Checker<'_> {
                     return self.fail(offset, "'Length' is only allowed in HLSL 2016");
                 }
                 self.add(ExprKind::Literal(Value::Int(length.into())), Type::UINT, offset)
+            }
+            Type::Object(patch)
+                if let (ObjectKind::InputPatch | ObjectKind::OutputPatch, "Length", Some(length)) =
+                    (patch.kind, name.text(), patch.int_arg(0)) =>
+            {
+                self.add(ExprKind::Literal(Value::Int(length)), Type::UINT, offset)
             }
             _ => self.no_member(object, name),
         }

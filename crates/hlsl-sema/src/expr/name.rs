@@ -3,6 +3,7 @@
 use hlsl_syntax::ast;
 
 use crate::{
+    builtin_types,
     checker::Checker,
     hir::{ExprId, ExprKind, Value},
     intrinsics::{self, Namespace},
@@ -41,6 +42,10 @@ impl Checker<'_> {
         let (name, offset) = (name.text(), name.offset());
         if let Some(value) = intrinsics::constant(namespace, name) {
             return self.add(ExprKind::Literal(Value::Int(value.into())), Type::UINT, offset);
+        }
+        if let Some(heap) = builtin_types::heap(name, self.options).filter(|_| namespace == Namespace::Global) {
+            let ty = heap.var.ty.clone();
+            return self.add(ExprKind::Global(heap), ty, offset);
         }
         if intrinsics::lookup(namespace, name).is_some() {
             return self.fail(offset, format!("function '{name}' must be called"));

@@ -136,9 +136,8 @@ impl Checker<'_> {
         }
         let (lhs, rhs) = (self.truth(lhs), self.truth(rhs));
         let kind = ExprKind::ShortCircuit { op, lhs, rhs };
-        (!self.any_error(&[lhs, rhs])).then(|| {
-            self.add_or_fold(self.is_constant_node(lhs) && self.is_constant_node(rhs), kind, Type::BOOL, offset)
-        })
+        (!self.any_error(&[lhs, rhs]))
+            .then(|| self.add_or_fold(self.is_known(lhs) && self.is_known(rhs), kind, Type::BOOL, offset))
     }
 
     /// The element type in which an operator computes.
@@ -234,8 +233,9 @@ impl Checker<'_> {
 
     pub(super) fn conditional(&mut self, conditional: ast::Conditional<'_>) -> ExprId {
         let offset = ast::Expr::Conditional(conditional).caret();
-        let operands =
-            [conditional.condition(), conditional.then_expr(), conditional.else_expr()].map(|expr| self.expr(expr));
+        let condition = self.expr(conditional.condition());
+        let mut branch = |wanted, expr| self.guarded(condition, wanted, |checker| checker.expr(expr));
+        let operands = [condition, branch(true, conditional.then_expr()), branch(false, conditional.else_expr())];
         if self.any_error(&operands) {
             return self.error_expr(offset);
         }

@@ -1,7 +1,7 @@
 //! The element types of scalars, vectors and matrices.
 
-/// An element type. With 16-bit types enabled, `half` and the minimum-precision names resolve to
-/// `F16`, `I16` and `U16`, so `Half` and the `Min*` variants are always 32 bits wide.
+/// An element type. `Half` and the `Min*` variants are 32 bits wide. With 16-bit types enabled, `half` is `F16`, and
+/// the minimum-precision names are the `Narrow*` variants: 16-bit types that overloads tell apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[allow(missing_docs)]
 pub enum Scalar {
@@ -11,6 +11,9 @@ pub enum Scalar {
     Min12Int,
     Min16Int,
     Min16Uint,
+    NarrowMin12Int,
+    NarrowMin16Int,
+    NarrowMin16Uint,
     I16,
     U16,
     I32,
@@ -25,6 +28,8 @@ pub enum Scalar {
     LiteralFloat,
     Min10Float,
     Min16Float,
+    NarrowMin10Float,
+    NarrowMin16Float,
     F16,
     /// `half` where 16-bit types are off: a `float` that overloads tell apart.
     Half,
@@ -46,7 +51,7 @@ impl Scalar {
     /// Whether this is a signed integer type.
     pub fn is_signed(self) -> bool {
         use Scalar::*;
-        matches!(self, LiteralInt | Min12Int | Min16Int | I16 | I32 | I64)
+        matches!(self.plain(), LiteralInt | Min12Int | Min16Int | I16 | I32 | I64)
     }
 
     /// Whether this is an unsigned integer type.
@@ -68,10 +73,21 @@ impl Scalar {
     /// The width in memory.
     pub fn bits(self) -> u32 {
         use Scalar::*;
-        match self {
+        match self.plain() {
             I16 | U16 | F16 => 16,
             I64 | U64 | F64 | LiteralInt | LiteralFloat => 64,
             _ => 32,
+        }
+    }
+
+    /// The 16-bit type that a `Narrow*` variant is another name for; any other as it is.
+    pub fn plain(self) -> Scalar {
+        use Scalar::*;
+        match self {
+            NarrowMin12Int | NarrowMin16Int => I16,
+            NarrowMin16Uint => U16,
+            NarrowMin10Float | NarrowMin16Float => F16,
+            other => other,
         }
     }
 
@@ -90,9 +106,9 @@ impl Scalar {
         match self {
             Bool => "bool",
             LiteralInt => "literal int",
-            Min12Int => "min12int",
-            Min16Int => "min16int",
-            Min16Uint => "min16uint",
+            Min12Int | NarrowMin12Int => "min12int",
+            Min16Int | NarrowMin16Int => "min16int",
+            Min16Uint | NarrowMin16Uint => "min16uint",
             I16 => "int16_t",
             U16 => "uint16_t",
             I32 => "int",
@@ -102,8 +118,8 @@ impl Scalar {
             I64 => "int64_t",
             U64 => "uint64_t",
             LiteralFloat => "literal float",
-            Min10Float => "min10float",
-            Min16Float => "min16float",
+            Min10Float | NarrowMin10Float => "min10float",
+            Min16Float | NarrowMin16Float => "min16float",
             F16 | Half => "half",
             F32 => "float",
             F64 => "double",
