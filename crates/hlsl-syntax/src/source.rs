@@ -155,6 +155,22 @@ impl Origins {
         tokens.get((span.token + origin.0 - span.first.0) as usize).copied()
     }
 
+    /// Gives a function from an origin to its token's bytes, if those are in the file at `path`.
+    pub(crate) fn ranges_in<'a>(&'a self, path: &'a str) -> impl FnMut(Origin) -> Option<Range<usize>> + 'a {
+        // Neighbouring tokens mostly share a span, so the last one is kept.
+        let (mut origins, mut tokens) = (Origin(0)..Origin(0), &[][..]);
+        move |origin| {
+            if !origins.contains(&origin) {
+                let next = self.spans.partition_point(|span| span.first <= origin);
+                let span = self.spans[next - 1];
+                let file = &self.readings[span.reading as usize].file;
+                origins = span.first..self.spans.get(next).map_or(Origin(self.used), |next| next.first);
+                tokens = if &*file.path == path { &file.lexed.tokens[span.token as usize..] } else { &[] };
+            }
+            tokens.get((origin.0 - origins.start.0) as usize).map(|token| token.range())
+        }
+    }
+
     /// Where the token's text is, which may be in a macro's definition.
     pub(crate) fn spelling(&self, origin: Origin) -> Position {
         let reading = &self.readings[self.span(origin).reading as usize];

@@ -102,6 +102,11 @@ impl Parser<'_> {
         let (kind, rule): (_, fn(&mut Self)) = match self.nth_text(1) {
             "register" if is_call => (Register, Self::register),
             "packoffset" if is_call => (PackOffset, Self::pack_offset),
+            // The stages that may touch a ray payload's field mean nothing in SPIR-V.
+            "read" | "write" if is_call => (Ignored, |parser| {
+                parser.bump();
+                parser.list(LParen, RParen, Self::word);
+            }),
             _ if self.nth(1) == Ident && !self.is_bit_width(1) => (Semantic, Self::bump),
             _ => (BitField, Self::conditional),
         };

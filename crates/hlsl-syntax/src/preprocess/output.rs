@@ -107,6 +107,15 @@ impl Preprocessed {
         self.origins.spelling(self.origin(index))
     }
 
+    /// The index and the bytes of each token whose text is in the file at `path`.
+    pub fn tokens_spelled_in(&self, path: &str) -> Vec<(usize, Range<usize>)> {
+        let ends = self.runs.iter().skip(1).map(|run| run.0 as usize).chain([self.tokens.len()]);
+        let runs = self.runs.iter().zip(ends).map(|(&(start, first), end)| (start as usize..end, first));
+        let origins = runs.flat_map(|(indices, first)| (0..indices.len()).map(move |step| first.plus(step)));
+        let mut range_of = self.origins.ranges_in(path);
+        origins.enumerate().filter_map(|(index, origin)| Some((index, range_of(origin)?))).collect()
+    }
+
     /// The position of the token at `index`, with its macro and include chains.
     pub fn trace(&self, index: usize) -> Trace {
         self.origins.trace(self.origin(index))
