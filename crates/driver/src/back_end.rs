@@ -26,6 +26,10 @@ pub(crate) fn generate(
     let mut lowered = info_span!("lower").in_scope(|| hlsl_lower::lower(program, &lowering_options(options)));
     report.add_all(unit, &lowered.diagnostics);
     if let Some(module) = lowered.module.as_mut().filter(|_| !report.has_errors()) {
+        let line_of = |loc| unit.position(loc).map(|position| position.line);
+        compilation.keep(options, Dump::Tree, || {
+            hlsl_lower::tree::print(program, &options.lowering, &lowered.interface, &line_of)
+        });
         let sources = Sources { unit, locations: &lowered.locations, file_numbers: OnceCell::new() };
         match optimize_and_emit(module, options, &sources, compilation) {
             Ok(words) => compilation.spirv = Some(words.into()),

@@ -22,6 +22,7 @@ mod relayout;
 mod resources;
 mod statics;
 mod stmt;
+pub mod tree;
 mod types;
 mod usage;
 

@@ -68,7 +68,7 @@ fn interpolate(b: &mut Builder, intrinsic: I, args: &[Value]) -> Value {
     let is_flat = by_kind(b, args[0], [false, true, true]);
     match intrinsic {
         _ if is_flat => args[0],
-        I::EvaluateAttributeCentroid => b.same(G::InterpolateAtCentroid, args),
+        I::EvaluateAttributeCentroid | I::EvaluateAttributeAtCentroid => b.same(G::InterpolateAtCentroid, args),
         I::EvaluateAttributeAtSample => b.same(G::InterpolateAtSample, args),
         _ => {
             // Only the low four bits count, as signed sixteenths of a pixel.

@@ -26,6 +26,7 @@ pub(super) fn lower(b: &mut Builder, options: &Options, intrinsic: I, args: &[Va
         I::WaveActiveAllTrue => subgroup(b, S::GroupNonUniformAll, Type::BOOL, args),
         I::WaveActiveAnyTrue => subgroup(b, S::GroupNonUniformAny, Type::BOOL, args),
         I::WaveActiveAllEqual => b.map_parts(x, |b, lane| subgroup(b, S::GroupNonUniformAllEqual, Type::BOOL, &[lane])),
+        I::WaveActiveAllEqualBool | I::WaveAllEqualWhole => subgroup(b, S::GroupNonUniformAllEqual, Type::BOOL, args),
         I::WaveActiveBallot => ballot(b, x),
         I::WaveActiveCountBits => count_bits(b, Group::Reduce, x),
         I::WavePrefixCountBits => count_bits(b, Group::ExclusiveScan, x),

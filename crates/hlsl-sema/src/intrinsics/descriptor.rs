@@ -58,6 +58,8 @@ impl Row {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Owner {
     Global,
+    /// Global, but only in glslang's dialect.
+    Glslang,
     Vk,
     Image,
     Addressed,
@@ -79,16 +81,14 @@ pub(super) enum Owner {
     Pointer,
 }
 
-impl From<Namespace> for Owner {
-    fn from(namespace: Namespace) -> Owner {
+impl Owner {
+    pub fn is_in(self, namespace: Namespace) -> bool {
         match namespace {
-            Namespace::Global => Owner::Global,
-            Namespace::Vk => Owner::Vk,
+            Namespace::Global => matches!(self, Owner::Global | Owner::Glslang),
+            Namespace::Vk => self == Owner::Vk,
         }
     }
-}
 
-impl Owner {
     /// Whether `object` belongs to the family.
     pub fn has(self, object: &Type) -> bool {
         use {ObjectKind as Kind, TextureShape::*};
@@ -96,7 +96,7 @@ impl Owner {
         let shape = texture_shape(kind);
         let filtered = shape.filter(|_| has_levels(kind));
         match self {
-            Owner::Global | Owner::Vk => false,
+            Owner::Global | Owner::Glslang | Owner::Vk => false,
             Owner::Image => shape.is_some(),
             Owner::Addressed => shape.is_some_and(|shape| !shape.is_cube()),
             Owner::Filtered => filtered.is_some(),

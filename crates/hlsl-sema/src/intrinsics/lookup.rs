@@ -19,7 +19,7 @@ impl Overloads {
 
 /// Finds the intrinsic functions called `name`.
 pub fn lookup(namespace: Namespace, name: &str) -> Option<Overloads> {
-    find(name, |owner| owner == namespace.into())
+    find(name, |owner| owner.is_in(namespace))
 }
 
 /// Finds the methods called `name` of a built-in object type.
@@ -29,7 +29,7 @@ pub fn lookup_method(object: &Type, name: &str) -> Option<Overloads> {
 
 /// The names of the intrinsic functions in `namespace`, each once.
 pub fn names(namespace: Namespace) -> impl Iterator<Item = &'static str> {
-    names_where(move |owner| owner == namespace.into())
+    names_where(move |owner| owner.is_in(namespace))
 }
 
 /// The names of the methods of a built-in object type, each once.

@@ -6,7 +6,7 @@ use std::{fmt, sync::Arc};
 
 use smallvec::SmallVec;
 
-use super::descriptor::{Class, Descriptor, Element, Form, Pattern, Row, Size, Sort};
+use super::descriptor::{Class, Descriptor, Element, Form, Owner, Pattern, Row, Size, Sort};
 use super::{Intrinsic, Overloads, has_levels, texture_shape};
 
 use crate::convert::common_scalar;
@@ -72,8 +72,11 @@ enum Fault {
 impl Overloads {
     /// Chooses the first row that fits `call`.
     pub fn resolve(&self, call: &Call<'_>) -> Result<Resolved, Mismatch> {
-        let mut nearest = (self.0[0], Fault::Count);
-        for &intrinsic in &self.0 {
+        let is_offered =
+            |row: &Intrinsic| row.row().owner != Owner::Glslang || call.options.dialect == Dialect::Glslang;
+        let rows = self.0.iter().copied().filter(is_offered);
+        let mut nearest = (rows.clone().next().unwrap_or(self.0[0]), Fault::Count);
+        for intrinsic in rows {
             match Slots::new(intrinsic.row(), call).resolve(intrinsic) {
                 Ok(resolved) => return Ok(resolved),
                 Err(fault) if fault > nearest.1 => nearest = (intrinsic, fault),

@@ -83,6 +83,11 @@ macro_rules! table {
 }
 
 table! {
+    "In place of the standard overloads under glslang's conventions", Glslang, Wave {
+        /// Whether the whole of `x` is the same in all active lanes.
+        WaveAllEqualWhole: WaveActiveAllEqual<Any>(x: VECTOR) -> BOOL;
+    }
+
     "Component-wise maths", Global, Maths {
         /// The arc cosine.
         Acos: acos<Real>(x: T) -> T;
@@ -317,6 +322,8 @@ table! {
         EvaluateAttributeAtSample<Number>(input: T, sample: UINT) -> T;
         /// Interpolates an input at the centroid.
         EvaluateAttributeCentroid<Number>(input: T) -> T;
+        /// glslang's name for `EvaluateAttributeCentroid`.
+        EvaluateAttributeAtCentroid<Number>(input: T) -> T;
         /// Interpolates an input at an offset in sixteenths of a pixel.
         EvaluateAttributeSnapped<Number>(input: T, offset: INT.of(2)) -> T;
         /// A `nointerpolation` input at one vertex of the triangle.
@@ -384,6 +391,8 @@ table! {
         QuadReadLaneAt<Number>(x: T, lane: UINT) -> T;
         /// Whether each component is the same in all active lanes.
         WaveActiveAllEqual<Any>(x: T) -> BOOL.shaped();
+        /// glslang's name for `WaveActiveAllEqual` on a `bool`.
+        WaveActiveAllEqualBool(x: BOOL) -> BOOL;
         /// Whether `condition` holds in all active lanes.
         WaveActiveAllTrue(condition: BOOL) -> BOOL;
         /// Whether `condition` holds in some active lane.

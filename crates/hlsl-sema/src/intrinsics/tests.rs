@@ -36,8 +36,8 @@ fn slots_take_the_common_element_and_the_least_shape() {
         Lerp(float3, float3, float3) -> float3
         Sqrt(float2) -> float2
         Isnan(float2x3) -> bool2x3
-        no matching function for call to 'min': argument 2 is 'float3'; expected T* min(T* a, T* b) where T is an integer or floating-point type
-        no matching function for call to 'asuint': argument 1 is 'double'; expected uint* asuint(T* x) where T is int, uint or float
+        no matching function for call to 'min': argument 2 is 'float3'; expected T<> min(T<> a, T<> b) where T is an integer or floating-point type
+        no matching function for call to 'asuint': argument 1 is 'double'; expected uint<> asuint(T<> x) where T is int, uint or float
     "#]].assert_eq(&calls.concat());
 }
 
@@ -87,7 +87,7 @@ fn parameters_follow_the_texture() {
 #[test]
 fn every_function_is_found_by_its_name() {
     for namespace in [Namespace::Global, Namespace::Vk] {
-        for &row in Intrinsic::ALL.iter().filter(|row| row.row().owner == namespace.into()) {
+        for &row in Intrinsic::ALL.iter().filter(|row| row.row().owner.is_in(namespace)) {
             assert!(lookup(namespace, row.name()).is_some_and(|found| found.as_slice().contains(&row)), "{row:?}");
         }
     }
