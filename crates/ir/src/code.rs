@@ -90,6 +90,30 @@ impl IndexMut<Value> for Code {
 }
 
 impl Code {
+    /// Forgets everything, but keeps the memory.
+    pub fn clear(&mut self) {
+        self.insts.clear();
+        self.regions.clear();
+        self.notes = Notes::default();
+        self.pool.clear();
+        self.uses.clear();
+    }
+
+    #[inline]
+    pub fn users(&self, inst: Value) -> impl Iterator<Item = Value> + Clone {
+        let slot = |slot: u32| self.uses.get(slot as usize);
+        successors(slot(self[inst].first_use), move |link| slot(link.next)).map(|link| link.user)
+    }
+
+    /// The variable, param or other pointer that `pointer` is an access chain into.
+    #[inline]
+    pub fn root(&self, mut pointer: Value) -> Value {
+        while pointer.is_inst() && self[pointer].op.is_access_chain() {
+            pointer = self.operands(pointer)[0];
+        }
+        pointer
+    }
+
     pub fn add_region(&mut self, owner: Option<Value>) -> Region {
         self.regions.alloc(RegionData { owner, first: None, last: None, sibling: None })
     }
@@ -269,8 +293,13 @@ impl Module {
     /// The users of an instruction, once for each use, newest first. Those of a construct are the jumps that name it.
     #[inline]
     pub fn users(&self, inst: Value) -> impl Iterator<Item = Value> + Clone {
-        let slot = |slot: u32| self.code.uses.get(slot as usize);
-        successors(slot(self.code[inst].first_use), move |link| slot(link.next)).map(|link| link.user)
+        self.code.users(inst)
+    }
+
+    /// The variable, param or other pointer that `pointer` is an access chain into.
+    #[inline]
+    pub fn root(&self, pointer: Value) -> Value {
+        self.code.root(pointer)
     }
 
     /// Whether anything uses an instruction.
@@ -358,6 +387,16 @@ impl Module {
             self.code.join(region, self.prev(inst), self.next(inst));
             let data = &mut self.code[inst];
             (data.parent, data.prev, data.next) = (NONE, None, None);
+        }
+    }
+
+    /// Moves `first` and all that follows it in its region to the end of `region`.
+    pub fn move_tail(&mut self, first: Option<Value>, region: Region) {
+        let mut next = first;
+        while let Some(inst) = next {
+            next = self.next(inst);
+            self.detach(inst);
+            self.append(region, inst);
         }
     }
 

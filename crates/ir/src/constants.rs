@@ -216,6 +216,14 @@ impl Module {
     }
 }
 
+pub(crate) fn float_from_bits(bits: u64, width: u32) -> f64 {
+    match width {
+        16 => half::f16::from_bits(bits as u16).to_f64(),
+        32 => f32::from_bits(bits as u32).into(),
+        _ => f64::from_bits(bits),
+    }
+}
+
 pub(crate) fn float_to_bits(number: f64, width: u32) -> u64 {
     match width {
         16 => half::f16::from_f64(number).to_bits().into(),

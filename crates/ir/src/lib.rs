@@ -31,7 +31,7 @@ pub use builder::{Builder, Cursor};
 pub use code::Region;
 pub use module::{Decoration, EntryPoint, ExecutionMode, Func, Function, Module};
 pub use op::{Effect, Flags, GlslOp, Op};
-pub use passes::{Error, Level, Options, optimize};
+pub use passes::{Error, Level, MAX_GROWTH, MAX_NESTING, MAX_UNROLLED_ITERATIONS, Options, optimize};
 pub use spirv;
 pub use switch::SwitchBuilder;
 pub use types::{ImageType, Member, StructType, Type, TypeKind};

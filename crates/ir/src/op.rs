@@ -8,7 +8,8 @@ pub type GlslOp = spirv::GlslStd450Op;
 /// What an instruction or a module-level item does.
 ///
 /// Every region ends in exactly one terminator. A value is visible in the rest of its region and in the regions nested
-/// there; it gets out only as an operand of an `Exit`, a `Continue` or a `Repeat`.
+/// there; it gets out only as an operand of an `Exit`, a `Continue` or a `Repeat`. The params of a loop's body are
+/// visible in its "continuing" too. Pointers to `Function` and `Private` memory are never stored or returned.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub enum Op {
     /// A SPIR-V operation with SPIR-V's operands, less the result type and id. Labels, branches, merges, phis and calls
@@ -106,7 +107,9 @@ pub enum Effect {
     Pure,
     /// Depends only on its operands, but is costly or unsafe to run speculatively.
     Fetch,
-    /// Depends on which other invocations run it, so it never moves across regions.
+    /// Depends on its operands in neighbouring invocations, so it never moves across regions.
+    Derivative,
+    /// Depends on which other invocations run it, so it neither moves nor is reused across regions.
     Convergent,
     /// Depends on memory or other state; removable when unused.
     Read,
@@ -125,9 +128,7 @@ impl Op {
         match self {
             Op::Spv(op) => spirv_effect(op),
             Op::Glsl(GlslOp::Modf | GlslOp::Frexp) | Op::Inline | Op::Call => Effect::Write,
-            Op::Glsl(GlslOp::InterpolateAtCentroid | GlslOp::InterpolateAtSample | GlslOp::InterpolateAtOffset) => {
-                Effect::Convergent
-            }
+            Op::Glsl(_) if self.is_interpolation() => Effect::Derivative,
             Op::AtVertex => Effect::Convergent,
             Op::If | Op::Switch | Op::Loop | Op::Block => Effect::Construct,
             Op::Exit | Op::Continue | Op::Repeat | Op::Return => Effect::Terminator,
@@ -146,6 +147,45 @@ impl Op {
     #[inline]
     pub fn is_construct(self) -> bool {
         matches!(self, Op::If | Op::Switch | Op::Loop | Op::Block)
+    }
+
+    /// Whether this gives a pointer into what its first operand points to.
+    #[inline]
+    pub fn is_access_chain(self) -> bool {
+        matches!(self, Op::Spv(S::AccessChain | S::InBoundsAccessChain))
+    }
+
+    /// Whether this evaluates the input that its first operand points to.
+    pub fn is_interpolation(self) -> bool {
+        matches!(self, Op::Glsl(op) if (GlslOp::InterpolateAtCentroid..=GlslOp::InterpolateAtOffset).contains(&op))
+    }
+
+    /// Whether each lane of a vector result depends only on the same lane of the vector operands.
+    pub fn is_lanewise(self) -> bool {
+        use GlslOp as G;
+        match self {
+            Op::Spv(S::VectorTimesScalar | S::CopyObject) => true,
+            Op::Spv(op) => [(S::ConvertFToU, S::QuantizeToF16), (S::SNegate, S::FMod), (S::IsNan, S::FwidthCoarse)]
+                .iter()
+                .any(|&(first, last)| (first as u32..=last as u32).contains(&(op as u32))),
+            Op::Glsl(op) => {
+                [(G::Round, G::InverseSqrt), (G::FMin, G::Fma), (G::FindILsb, G::FindUMsb), (G::NMin, G::NClamp)]
+                    .iter()
+                    .any(|&(first, last)| (first as u32..=last as u32).contains(&(op as u32)))
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether the order of its two operands does not matter.
+    #[rustfmt::skip]
+    pub fn is_commutative(self) -> bool {
+        use GlslOp as G;
+        matches!(self,
+            Op::Spv(S::IAdd | S::FAdd | S::IMul | S::FMul | S::Dot | S::BitwiseAnd | S::BitwiseOr | S::BitwiseXor
+                | S::LogicalAnd | S::LogicalOr | S::LogicalEqual | S::LogicalNotEqual | S::IEqual | S::INotEqual
+                | S::FOrdEqual | S::FOrdNotEqual | S::FUnordEqual | S::FUnordNotEqual)
+            | Op::Glsl(G::NMin | G::NMax | G::UMin | G::UMax | G::SMin | G::SMax | G::Distance))
     }
 
     /// Whether the first operand names an enclosing construct.
@@ -173,14 +213,15 @@ fn spirv_effect(op: S) -> Effect {
         | S::UDiv | S::SDiv | S::UMod | S::SRem | S::SMod => Effect::Fetch,
 
         S::ImageSampleImplicitLod | S::ImageSampleDrefImplicitLod | S::ImageSparseSampleImplicitLod
-        | S::ImageSparseSampleDrefImplicitLod | S::ImageQueryLod | S::GroupNonUniformQuadAllKHR
-        | S::GroupNonUniformQuadAnyKHR => Effect::Convergent,
+        | S::ImageSparseSampleDrefImplicitLod | S::ImageQueryLod => Effect::Derivative,
+
+        S::GroupNonUniformQuadAllKHR | S::GroupNonUniformQuadAnyKHR => Effect::Convergent,
 
         S::Variable | S::Load | S::ImageRead | S::ImageSparseRead | S::IsHelperInvocationEXT
         | S::RayQueryGetIntersectionTypeKHR => Effect::Read,
 
         _ if within(S::VectorExtractDynamic, S::Transpose) || within(S::ConvertFToU, S::BitCount) => Effect::Pure,
-        _ if within(S::DPdx, S::FwidthCoarse) => Effect::Convergent,
+        _ if within(S::DPdx, S::FwidthCoarse) => Effect::Derivative,
         _ if within(S::GroupNonUniformElect, S::GroupNonUniformQuadSwap) => Effect::Convergent,
         _ if within(S::RayQueryGetRayTMinKHR, S::RayQueryGetIntersectionWorldToObjectKHR) => Effect::Read,
         _ => Effect::Write,

@@ -145,13 +145,25 @@ pub(crate) struct Types {
 #[derive(Clone)]
 struct Entry {
     kind: TypeKind,
-    holds_resource: bool,
+    contents: Contents,
+}
+
+bitflags::bitflags! {
+    /// What a type is or has among its parts.
+    #[derive(Clone, Copy)]
+    pub(crate) struct Contents: u8 {
+        /// A handle or a logical pointer.
+        const RESOURCE = 1;
+        const ARRAY = 1 << 1;
+        /// Something that exists only in memory.
+        const PINNED = 1 << 2;
+    }
 }
 
 impl Default for Types {
     fn default() -> Self {
         let mut entries = Vec::with_capacity(56);
-        entries.extend(BUILT_IN.map(|kind| Entry { kind, holds_resource: false }));
+        entries.extend(BUILT_IN.map(|kind| Entry { kind, contents: Contents::empty() }));
         let mut ids = FxHashMap::with_capacity_and_hasher(56, Default::default());
         ids.extend(BUILT_IN.into_iter().zip((0..).map(Type)));
         Types { entries, ids }
@@ -170,15 +182,18 @@ impl Module {
     }
 
     fn push_type(&mut self, kind: TypeKind) -> Type {
-        let holds_resource = match &kind {
-            TypeKind::Array { element, .. } | TypeKind::RuntimeArray { element, .. } => self.holds_resource(*element),
-            TypeKind::Struct(data) => data.members.iter().any(|member| self.holds_resource(member.ty)),
-            TypeKind::Pointer { class, .. } => *class != StorageClass::PhysicalStorageBuffer,
-            TypeKind::Image(_) | TypeKind::Sampler | TypeKind::SampledImage { .. } => true,
-            TypeKind::AccelerationStructure => true,
-            _ => false,
+        let contents = match &kind {
+            TypeKind::Array { element, .. } | TypeKind::RuntimeArray { element, .. } => {
+                self.contents(*element) | Contents::ARRAY
+            }
+            TypeKind::Struct(data) => data.members.iter().map(|member| self.contents(member.ty)).collect(),
+            TypeKind::Pointer { class: StorageClass::PhysicalStorageBuffer, .. } => Contents::empty(),
+            TypeKind::Pointer { .. } | TypeKind::Image(_) | TypeKind::Sampler => Contents::RESOURCE,
+            TypeKind::SampledImage { .. } | TypeKind::AccelerationStructure => Contents::RESOURCE,
+            TypeKind::RayQuery | TypeKind::Opaque { .. } => Contents::PINNED,
+            _ => Contents::empty(),
         };
-        self.types.entries.push(Entry { kind, holds_resource });
+        self.types.entries.push(Entry { kind, contents });
         Type(self.types.entries.len() as u32 - 1)
     }
 
@@ -196,7 +211,18 @@ impl Module {
     /// Whether `ty` is or contains a handle or a logical pointer, which Vulkan lets no variable or phi hold.
     #[inline]
     pub fn holds_resource(&self, ty: Type) -> bool {
-        self.types.entries[ty.index()].holds_resource
+        self.contents(ty).contains(Contents::RESOURCE)
+    }
+
+    #[inline]
+    pub(crate) fn contents(&self, ty: Type) -> Contents {
+        self.types.entries[ty.index()].contents
+    }
+
+    /// Whether `ty` is a struct or an array of known length.
+    #[inline]
+    pub fn is_aggregate(&self, ty: Type) -> bool {
+        matches!(self.kind(ty), TypeKind::Struct(_) | TypeKind::Array { .. })
     }
 
     /// A physical pointer whose pointee may mention it; complete it with [`Module::resolve_forward_pointer`].

@@ -13,6 +13,7 @@ pub type Location = u32;
 
 const TAG_SHIFT: u32 = 30;
 const PAYLOAD: u32 = (1 << TAG_SHIFT) - 1;
+const SHADOW: u32 = 0;
 const INST: u32 = 1;
 const ITEM: u32 = 2;
 const LITERAL: u32 = 3;
@@ -23,7 +24,7 @@ impl Value {
 
     const fn new(tag: u32, payload: u32) -> Value {
         debug_assert!(payload <= PAYLOAD);
-        Value(NonZeroU32::new(tag << TAG_SHIFT | payload).expect("tags are not zero"))
+        Value(NonZeroU32::new(tag << TAG_SHIFT | payload).expect("no shadow has index zero"))
     }
 
     /// A small literal word, such as an index or a mask. [`Module::literal`](crate::Module::literal) takes any word.
@@ -40,6 +41,17 @@ impl Value {
     #[inline]
     pub(crate) const fn item(index: u32) -> Value {
         Value::new(ITEM, index)
+    }
+
+    /// A value that exists only while code is rebuilt. Its index is not zero.
+    #[inline]
+    pub(crate) const fn shadow(index: u32) -> Value {
+        Value::new(SHADOW, index)
+    }
+
+    #[inline]
+    pub(crate) const fn is_shadow(self) -> bool {
+        self.0.get() >> TAG_SHIFT == SHADOW
     }
 
     #[inline]
@@ -68,7 +80,7 @@ impl Value {
 
 impl std::fmt::Debug for Value {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let sigil = ["", "%", "@", ""][(self.0.get() >> TAG_SHIFT) as usize];
+        let sigil = ["~", "%", "@", ""][(self.0.get() >> TAG_SHIFT) as usize];
         write!(f, "{sigil}{}", self.payload())
     }
 }

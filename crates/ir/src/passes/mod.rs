@@ -1,6 +1,22 @@
 //! Legalisation and optimisation.
 
+mod legal;
+mod rebuild;
+mod spread;
+mod sweep;
+mod writer;
+
+use crate::code::Code;
 use crate::{Location, Module};
+
+/// The most instructions that inlining and unrolling may add in one rebuild.
+pub const MAX_GROWTH: usize = 4_000_000;
+/// The most iterations that one loop is unrolled to.
+pub const MAX_UNROLLED_ITERATIONS: u32 = 65_536;
+/// The deepest nesting of constructs after inlining. SPIR-V allows 1,023, and emitting adds some.
+pub const MAX_NESTING: u32 = 500;
+/// The most rebuilds. Each one can only use the constants, and so the trip counts and resources, that the last exposed.
+const MAX_ROUNDS: u32 = 6;
 
 /// How hard to optimise.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
@@ -19,6 +35,8 @@ pub struct Options {
     pub level: Level,
     /// Treat all float arithmetic as precise.
     pub ieee_strict: bool,
+    /// Whether `Select` takes a scalar condition for any type, as it does from SPIR-V 1.4.
+    pub select_takes_scalar: bool,
     /// Keep global variables that nothing uses.
     pub keep_unused_globals: bool,
     /// Check the module's invariants after each pass.
@@ -37,6 +55,42 @@ pub struct Error {
 }
 
 /// Legalises and optimises `module`. Afterwards it holds only the functions and globals that are needed.
-pub fn optimize(_module: &mut Module, _options: &Options) -> Result<(), Error> {
-    Ok(())
+pub fn optimize(module: &mut Module, options: &Options) -> Result<(), Error> {
+    run(module, options, "precise", spread::spread_precise)?;
+    let mut spare = Code::default();
+    let mut outcome = simplify(module, options, &mut spare)?;
+    if outcome.is_err() && options.level == Level::Legalize {
+        // A resource or an offset depends on ordinary variables, calls or loops.
+        outcome = simplify(module, &Options { level: Level::Full, ..options.clone() }, &mut spare)?;
+    }
+    outcome?;
+    run(module, options, "non-uniform", spread::spread_non_uniform)?;
+    run(module, options, "globals", |module| sweep::sweep_globals(module, options))
+}
+
+/// Rebuilds and sweeps until little more is to be had. The inner error is what remains illegal.
+fn simplify(module: &mut Module, options: &Options, spare: &mut Code) -> Result<Result<(), Error>, Error> {
+    let mut round = 0;
+    loop {
+        round += 1;
+        let progress = run(module, options, "rebuild", |module| rebuild::rebuild(module, options, spare))??;
+        run(module, options, "sweep", |module| sweep::sweep(module, options))?;
+        let wants_more = options.level == Level::Full && (round == 1 || progress.unrolled);
+        if !wants_more || round == MAX_ROUNDS {
+            let outcome = legal::check(module);
+            if outcome.is_ok() || round == MAX_ROUNDS {
+                return Ok(outcome);
+            }
+        }
+    }
+}
+
+fn run<T>(
+    module: &mut Module,
+    _options: &Options,
+    name: &str,
+    pass: impl FnOnce(&mut Module) -> T,
+) -> Result<T, Error> {
+    let result = tracing::debug_span!("pass", name).in_scope(|| pass(module));
+    Ok(result)
 }

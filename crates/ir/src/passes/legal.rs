@@ -1,0 +1,65 @@
+//! Finds what Vulkan forbids and the other passes could not remove.
+
+use la_arena::ArenaMap;
+use spirv::{Op as S, StorageClass};
+
+use super::writer::image_offset;
+use super::{Error, MAX_NESTING};
+use crate::{Module, Op, Region, Value};
+
+const UNRESOLVED: &str =
+    "cannot tell at compile time which resource this is; choose among resources by indexing one global array of them";
+
+pub(super) fn check(module: &Module) -> Result<(), Error> {
+    let mut depths = ArenaMap::<Region, u32>::with_capacity(module.code.regions.len());
+    for function in module.functions() {
+        for inst in module.walk(module.function(function).body) {
+            let fault = if module.op(inst).is_construct() {
+                let depth = module.parent(inst).and_then(|region| depths.get(region)).map_or(1, |depth| depth + 1);
+                module.regions(inst).for_each(|region| _ = depths.insert(region, depth));
+                (depth > MAX_NESTING)
+                    .then(|| format!("after inlining, control flow is nested more than {MAX_NESTING} deep"))
+            } else {
+                fault(module, inst).map(String::from)
+            };
+            if let Some(message) = fault {
+                return Err(Error { location: blame(module, inst), message });
+            }
+        }
+    }
+    Ok(())
+}
+
+fn fault(module: &Module, inst: Value) -> Option<&'static str> {
+    let (op, ty, operands) = (module.op(inst), module.ty(inst), module.operands(inst));
+    let class = |pointer: Value| module.as_pointer(module.ty(pointer)).map(|(class, _)| class);
+    let is_unset = |&operand: &Value| {
+        module.is_undef(operand) && class(operand).is_some() && module.holds_resource(module.ty(operand))
+    };
+    match op {
+        _ if operands.first().is_some_and(is_unset) => Some("this resource is used before it is assigned"),
+        Op::Param if module.parent(inst).and_then(|region| module.owner(region)).is_none() => None,
+        Op::Param | Op::Result | Op::Spv(S::Select | S::CompositeConstruct) if module.holds_resource(ty) => {
+            Some(UNRESOLVED)
+        }
+        Op::Spv(S::Variable) if module.holds_resource(module.pointee(inst)) => Some(UNRESOLVED),
+        Op::Spv(S::Store) if module.holds_resource(module.ty(operands[1])) => Some("a resource cannot be stored here"),
+        _ if op.is_interpolation() => (class(operands[0]) != Some(StorageClass::Input))
+            .then_some("only a pixel shader's input can be evaluated at a position"),
+        Op::Spv(S::ImageGather | S::ImageDrefGather | S::ImageSparseGather | S::ImageSparseDrefGather) => None,
+        _ => image_offset(op, operands).map(|_| "a texel offset must be a constant, except in a gather"),
+    }
+}
+
+/// A phi or a temporary is not something the user wrote, so the fault is shown where its value is finally used.
+fn blame(module: &Module, mut inst: Value) -> crate::Location {
+    const MAX_STEPS: usize = 16;
+    for _ in 0..MAX_STEPS {
+        let mut users = module.users(inst).filter(|&user| module.parent(user).is_some() && !module.op(user).is_jump());
+        match users.next() {
+            Some(user) if module.holds_resource(module.ty(inst)) => inst = user,
+            _ => break,
+        }
+    }
+    module.location(inst)
+}

@@ -1,0 +1,251 @@
+//! Removes what cannot affect the shader's results: instructions, phis, constructs, vector lanes, and local variables
+//! that are never read, with their stores.
+//!
+//! Everything starts dead. Demand spreads from the instructions with effects to their operands, and from each live
+//! instruction to the constructs around it and the jumps to those.
+
+use spirv::Op as S;
+
+use super::writer::Values;
+use super::{Level, Options};
+use crate::{Effect, Flags, Module, Op, Region, Value, ValueMap};
+
+/// A set of lanes. Any live value that is not a vector has some bit set.
+type Demand = u8;
+const ALL: Demand = Demand::MAX;
+
+pub(super) fn sweep(module: &mut Module, options: &Options) {
+    let count = module.code.insts.len();
+    let mut liveness = Liveness { module, demand: vec![0; count], position: vec![0; count], work: Vec::new() };
+    for (region, _) in module.code.regions.iter() {
+        liveness.seed(region, options);
+    }
+    while let Some(inst) = liveness.work.pop() {
+        liveness.spread(inst);
+    }
+    let demand = liveness.demand;
+    let mut regions: Vec<Region> = module.functions().map(|function| module.function(function).body).collect();
+    while let Some(region) = regions.pop() {
+        prune(module, region, &demand, &mut regions);
+    }
+}
+
+struct Liveness<'m> {
+    module: &'m Module,
+    demand: Vec<Demand>,
+    /// For a param or a result, which one it is.
+    position: Vec<u32>,
+    work: Vec<Value>,
+}
+
+impl Liveness<'_> {
+    fn seed(&mut self, region: Region, options: &Options) {
+        let module = self.module;
+        let mut phis = 0;
+        for inst in module.insts(region) {
+            let op = module.op(inst);
+            self.position[inst.payload() as usize] = phis;
+            phis = if matches!(op, Op::Param | Op::Result) { phis + 1 } else { 0 };
+            let is_root = match op {
+                Op::Spv(S::Store) => !is_local(module, module.root(module.operands(inst)[0])),
+                Op::Spv(S::Variable) => {
+                    options.level == Level::Legalize && !module.holds_resource(module.pointee(inst))
+                }
+                Op::Spv(S::Unreachable) | Op::Exit | Op::Continue | Op::Repeat => false,
+                Op::Param => module.owner(region).is_none(),
+                // Without exits, what follows is unreachable only as long as the loop stays.
+                Op::Loop => module.users(inst).all(|jump| module.op(jump) != Op::Exit),
+                _ => matches!(op.effect(), Effect::Write | Effect::Terminator),
+            };
+            if is_root {
+                self.want(inst, ALL);
+            }
+        }
+    }
+
+    #[inline]
+    fn want(&mut self, value: Value, lanes: Demand) {
+        if value.is_inst() {
+            let demand = &mut self.demand[value.payload() as usize];
+            if lanes & !*demand != 0 {
+                *demand |= lanes;
+                self.work.push(value);
+            }
+        }
+    }
+
+    fn spread(&mut self, inst: Value) {
+        let module = self.module;
+        let (op, operands, lanes) = (module.op(inst), module.operands(inst), self.demand[inst.payload() as usize]);
+        let owner = module.parent(inst).and_then(|region| module.owner(region));
+        owner.into_iter().for_each(|owner| self.want(owner, ALL));
+        match op {
+            Op::Param | Op::Result => self.spread_phi(inst, lanes),
+            Op::Exit | Op::Continue | Op::Repeat => {}
+            Op::If | Op::Switch | Op::Loop | Op::Block => {
+                module.users(inst).for_each(|jump| self.want(jump, ALL));
+                operands.iter().take(usize::from(op != Op::Loop)).for_each(|&selector| self.want(selector, ALL));
+            }
+            Op::Spv(S::Variable) => self.want_stores(inst),
+            _ => for_each_demand(module, inst, lanes, |position, lanes| self.want(operands[position], lanes)),
+        }
+    }
+
+    fn spread_phi(&mut self, phi: Value, lanes: Demand) {
+        let module = self.module;
+        let position = self.position[phi.payload() as usize] as usize;
+        let region = module.parent(phi).expect("it is placed");
+        let (construct, jump_op) = match (module.op(phi), module.owner(region)) {
+            (Op::Result, _) => {
+                let construct = std::iter::successors(Some(phi), |&inst| module.prev(inst)).nth(position + 1);
+                (construct.expect("results follow their construct"), Op::Exit)
+            }
+            (_, None) => return,
+            (_, Some(owner)) if module.region(owner, 0) == region => {
+                self.want(module.operands(owner)[position], lanes);
+                (owner, Op::Repeat)
+            }
+            (_, Some(owner)) => (owner, Op::Continue),
+        };
+        self.want(construct, ALL);
+        for jump in module.users(construct).filter(|&jump| module.op(jump) == jump_op) {
+            self.want(module.operands(jump)[position + 1], lanes);
+        }
+    }
+
+    fn want_stores(&mut self, pointer: Value) {
+        let module = self.module;
+        for user in module.users(pointer) {
+            match module.op(user) {
+                Op::Spv(S::Store) => self.want(user, ALL),
+                op if op.is_access_chain() => self.want_stores(user),
+                _ => {}
+            }
+        }
+    }
+}
+
+fn is_local(module: &Module, root: Value) -> bool {
+    root.is_inst() && module.op(root) == Op::Spv(S::Variable)
+}
+
+/// Says which lanes of each operand `inst` needs to give the demanded `lanes` of its result.
+#[inline]
+fn for_each_demand(module: &Module, inst: Value, lanes: Demand, mut need: impl FnMut(usize, Demand)) {
+    let width = |value: Value| module.lanes(module.ty(value)).1;
+    let (op, operands, is_vector) = (module.op(inst), module.operands(inst), width(inst) > 1);
+    match (op, operands) {
+        (Op::Spv(S::CompositeExtract), &[vector, lane]) if width(vector) > 1 => need(0, 1 << lane.payload()),
+        (Op::Spv(S::CompositeInsert), &[_, _, lane]) if is_vector => {
+            let lane = 1 << lane.payload();
+            need(0, if lanes & lane == 0 { 0 } else { ALL });
+            need(1, lanes & !lane & low_bits(width(inst)));
+        }
+        (Op::Spv(S::VectorShuffle), [first, _, chosen @ ..]) => {
+            let wanted = chosen.iter().enumerate().filter(|(lane, _)| lanes >> lane & 1 != 0);
+            let both = wanted.filter_map(|(_, lane)| lane.small_literal()).fold(0, |both, lane| both | 1 << lane);
+            need(0, both & low_bits(width(*first)));
+            need(1, both >> width(*first));
+        }
+        (Op::Spv(S::CompositeConstruct), _) if is_vector => {
+            let mut rest = lanes;
+            for (position, &part) in operands.iter().enumerate() {
+                need(position, rest & low_bits(width(part)));
+                rest >>= width(part);
+            }
+        }
+        _ if is_vector && lanes != ALL && op.is_lanewise() => {
+            operands
+                .iter()
+                .enumerate()
+                .for_each(|(position, &operand)| need(position, if width(operand) > 1 { lanes } else { ALL }));
+        }
+        _ => (0..operands.len()).for_each(|position| need(position, ALL)),
+    }
+}
+
+fn low_bits(count: u32) -> Demand {
+    (1 << count) - 1
+}
+
+fn prune(module: &mut Module, region: Region, demand: &[Demand], regions: &mut Vec<Region>) {
+    let is_live = |value: Value| !value.is_inst() || demand[value.payload() as usize] != 0;
+    let mut next = module.first(region);
+    while let Some(inst) = next {
+        next = module.next(inst);
+        let (op, lanes) = (module.op(inst), demand[inst.payload() as usize]);
+        if lanes == 0 && next.is_some() {
+            module.remove(inst);
+        } else if op.is_construct() {
+            prune_phis(module, inst, is_live);
+            regions.extend(module.regions(inst));
+        } else if !module.operands(inst).iter().all(|&operand| is_live(operand)) || op == Op::Spv(S::CompositeInsert) {
+            prune_lanes(module, inst, lanes);
+        }
+    }
+}
+
+/// Drops the operands that feed a construct's dead params and results.
+fn prune_phis(module: &mut Module, construct: Value, is_live: impl Fn(Value) -> bool) {
+    let is_loop = module.op(construct) == Op::Loop;
+    let params =
+        |position| if is_loop { module.params(module.region(construct, position)).collect() } else { Values::new() };
+    let (results, body, continuing): (Values, Values, Values) =
+        (module.results(construct).collect(), params(0), params(1));
+    if [&results, &body, &continuing].into_iter().flatten().all(|&phi| is_live(phi)) {
+        return;
+    }
+    let feeders: Values = module.users(construct).chain(is_loop.then_some(construct)).collect();
+    for feeder in feeders {
+        let (phis, skipped) = match module.op(feeder) {
+            Op::Exit => (&results, 1),
+            Op::Continue => (&continuing, 1),
+            Op::Repeat => (&body, 1),
+            _ => (&body, 0),
+        };
+        let (target, inputs) = module.operands(feeder).split_at(skipped);
+        let live_inputs = inputs.iter().zip(phis).filter(|&(_, &phi)| is_live(phi)).map(|(input, _)| input);
+        let operands: Values = target.iter().chain(live_inputs).copied().collect();
+        module.set_operands(feeder, &operands);
+    }
+}
+
+/// Cuts a live instruction off from the operands that only feed its dead lanes.
+fn prune_lanes(module: &mut Module, inst: Value, lanes: Demand) {
+    let mut unneeded = 0u32;
+    for_each_demand(module, inst, lanes, |position, lanes| unneeded |= if lanes == 0 { 1 << position } else { 0 });
+    if module.op(inst) == Op::Spv(S::CompositeInsert) && unneeded & 1 != 0 {
+        module.replace_uses(inst, module.operands(inst)[1]);
+        return module.remove(inst);
+    }
+    for position in (0..4).filter(|position| unneeded >> position & 1 != 0) {
+        let undefined = module.undef(module.ty(module.operands(inst)[position]));
+        module.set_operand(inst, position, undefined);
+    }
+}
+
+/// Drops the global variables that nothing needs.
+pub(super) fn sweep_globals(module: &mut Module, options: &Options) {
+    let mut used = ValueMap::new(module, false);
+    let code = module.functions().flat_map(|function| module.walk(module.function(function).body));
+    let interfaces = module.entry_points.iter().flat_map(|entry| &entry.interface);
+    let mut work: Vec<Value> = Vec::new();
+    for &item in code.flat_map(|inst| module.operands(inst)).chain(interfaces).filter(|operand| operand.is_item()) {
+        if !std::mem::replace(&mut used[item], true) && module.op(item) == Op::Spv(S::Variable) {
+            work.push(item);
+        }
+    }
+    // A buffer's decoration may name its counter.
+    for &item in work.iter().flat_map(|&global| module.decorations(global)).flat_map(|decoration| &decoration.operands)
+    {
+        if item.is_item() {
+            used[item] = true;
+        }
+    }
+    let is_needed = |&global: &Value| {
+        let Some((class, pointee)) = module.as_pointer(module.ty(global)) else { return true };
+        let is_illegal = class == spirv::StorageClass::Private && module.holds_resource(pointee);
+        used[global] || module.flags(global).contains(Flags::KEEP) || options.keep_unused_globals && !is_illegal
+    };
+    module.globals = module.globals.iter().copied().filter(is_needed).collect();
+}

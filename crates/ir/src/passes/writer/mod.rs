@@ -1,0 +1,388 @@
+//! Appends instructions to fresh code, simplifying them and reusing equal ones on the way.
+//!
+//! Value numbering looks beyond the open regions: an equal instruction in a finished branch is hoisted to where both
+//! places see it, if it is safe to run there.
+
+mod algebra;
+mod composite;
+mod fold;
+mod logic;
+
+use std::hash::{Hash, Hasher};
+use std::ops::{Deref, DerefMut};
+
+use hashbrown::HashTable;
+use rustc_hash::FxHasher;
+use smallvec::SmallVec;
+use spirv::{Op as S, StorageClass};
+
+pub(super) use fold::fold;
+
+use super::{Level, Options};
+use crate::{Effect, Flags, Location, Module, Op, Region, Type, TypeKind, Value};
+
+pub(super) type Values = SmallVec<[Value; 8]>;
+
+/// How deep one rewrite may call for others; it keeps the work on each instruction constant.
+const MAX_REWRITE_DEPTH: u32 = 6;
+
+/// Which of a region's values the cursor sees.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Sight {
+    Nothing,
+    /// A loop's body, seen from its continuing region.
+    Params,
+    All,
+}
+
+/// Kinds of writable memory that cannot overlap.
+const MEMORY_KINDS: usize = 4;
+
+fn memory_kind(class: StorageClass) -> usize {
+    match class {
+        StorageClass::Function | StorageClass::Private => 0,
+        StorageClass::Workgroup => 1,
+        StorageClass::Uniform | StorageClass::StorageBuffer | StorageClass::PhysicalStorageBuffer => 2,
+        _ => 3,
+    }
+}
+
+pub(super) struct Writer<'a> {
+    module: &'a mut Module,
+    pub options: &'a Options,
+    /// The region being appended to.
+    pub region: Region,
+    /// If set, instructions go before this one instead. It is in finished code, so nothing is numbered there.
+    pub before: Option<Value>,
+    pub location: Location,
+    pub flags: Flags,
+    sight: Vec<Sight>,
+    numbered: HashTable<(u32, Value)>,
+    /// Instructions are numbered in program order; those from this index on share the cursor's basic block.
+    block_start: u32,
+    /// For each kind of memory, the index from which loads are still current.
+    current_from: [u32; MEMORY_KINDS],
+    /// For each kind of memory, the pointer and value of the last store, while nothing can have changed it.
+    last_store: [Option<(Value, Value)>; MEMORY_KINDS],
+    rewrite_depth: u32,
+}
+
+impl Deref for Writer<'_> {
+    type Target = Module;
+
+    #[inline]
+    fn deref(&self) -> &Module {
+        self.module
+    }
+}
+
+impl DerefMut for Writer<'_> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut Module {
+        self.module
+    }
+}
+
+impl<'a> Writer<'a> {
+    pub fn new(module: &'a mut Module, options: &'a Options, expected_insts: usize) -> Self {
+        Writer {
+            module,
+            options,
+            region: crate::module::index(0),
+            before: None,
+            location: 0,
+            flags: Flags::empty(),
+            sight: Vec::new(),
+            numbered: HashTable::with_capacity(expected_insts),
+            block_start: 0,
+            current_from: [0; MEMORY_KINDS],
+            last_store: [None; MEMORY_KINDS],
+            rewrite_depth: 0,
+        }
+    }
+
+    #[inline]
+    pub fn optimizing(&self) -> bool {
+        self.options.level == Level::Full
+    }
+
+    pub fn begin_function(&mut self, body: Region) {
+        self.numbered.clear();
+        self.enter(body);
+    }
+
+    /// Moves the cursor to the end of `region`, which starts a basic block.
+    pub fn enter(&mut self, region: Region) {
+        self.set_sight(region, Sight::All);
+        self.region = region;
+        self.block_start = self.next_index();
+        self.last_store = [None; MEMORY_KINDS];
+    }
+
+    pub fn set_sight(&mut self, region: Region, sight: Sight) {
+        let index = region.into_raw().into_u32() as usize;
+        if index >= self.sight.len() {
+            self.sight.resize(index + 32, Sight::Nothing);
+        }
+        self.sight[index] = sight;
+    }
+
+    #[inline]
+    fn sight(&self, region: Region) -> Sight {
+        self.sight.get(region.into_raw().into_u32() as usize).copied().unwrap_or(Sight::Nothing)
+    }
+
+    /// Whether the cursor may use `value`.
+    #[inline]
+    pub fn sees(&self, value: Value) -> bool {
+        !value.is_inst()
+            || self.parent(value).is_some_and(|region| match self.sight(region) {
+                Sight::Nothing => false,
+                Sight::Params => self.op(value) == Op::Param,
+                Sight::All => true,
+            })
+    }
+
+    fn next_index(&self) -> u32 {
+        self.code.insts.len() as u32
+    }
+
+    /// Forgets what all writable memory holds.
+    pub fn clobber_memory(&mut self) {
+        self.current_from = [self.next_index(); MEMORY_KINDS];
+        self.last_store = [None; MEMORY_KINDS];
+    }
+
+    /// Adds exactly this instruction.
+    #[inline]
+    pub fn push(&mut self, op: impl Into<Op>, ty: Type, operands: &[Value]) -> Value {
+        debug_assert!(!operands.iter().any(|operand| operand.is_shadow()));
+        let inst = self.module.create(op, ty, operands);
+        let data = &mut self.module.code[inst];
+        (data.location, data.flags) = (self.location, self.flags);
+        match self.before {
+            None => self.module.append(self.region, inst),
+            Some(anchor) => self.module.insert_before(anchor, inst),
+        }
+        inst
+    }
+
+    /// A value equal to what this instruction would give, with its effects.
+    #[inline]
+    pub fn emit(&mut self, op: impl Into<Op>, ty: Type, operands: &[Value]) -> Value {
+        self.emit_op(op.into(), ty, operands)
+    }
+
+    fn emit_op(&mut self, op: Op, ty: Type, operands: &[Value]) -> Value {
+        match op.effect() {
+            Effect::Pure | Effect::Fetch | Effect::Derivative => self.emit_pure(op, ty, operands),
+            Effect::Convergent => {
+                let from = self.current_from.into_iter().fold(self.block_start, u32::max);
+                self.number(op, ty, operands, from)
+            }
+            Effect::Write => {
+                self.clobber_memory();
+                self.push(op, ty, operands)
+            }
+            Effect::Read | Effect::Construct | Effect::Terminator => self.push(op, ty, operands),
+        }
+    }
+
+    fn emit_pure(&mut self, op: Op, ty: Type, operands: &[Value]) -> Value {
+        // Constants go last, and otherwise the older operand goes first.
+        let swapped;
+        let operands = match *operands {
+            [a, b] if a > b && op.is_commutative() && self.optimizing() => {
+                swapped = [b, a];
+                &swapped
+            }
+            _ => operands,
+        };
+        if self.rewrite_depth < MAX_REWRITE_DEPTH {
+            self.rewrite_depth += 1;
+            let simpler = self.simplify(op, ty, operands);
+            self.rewrite_depth -= 1;
+            if let Some(value) = simpler {
+                debug_assert_eq!(self.ty(value), ty, "rewriting {op:?}");
+                return value;
+            }
+        }
+        let from = if op == Op::Spv(S::SampledImage) { self.block_start } else { 0 };
+        self.number(op, ty, operands, from)
+    }
+
+    fn simplify(&mut self, op: Op, ty: Type, operands: &[Value]) -> Option<Value> {
+        if let Some(value) = self.simplify_composite(op, ty, operands) {
+            return Some(value);
+        }
+        if operands.iter().all(|&operand| self.is_constant(operand))
+            && let Some(constant) = fold(self.module, op, ty, operands)
+        {
+            return Some(constant);
+        }
+        if let Some(position) = self.constant_offset(op, operands) {
+            let mut operands = Values::from_slice(operands);
+            let moved = (spirv::ImageOperands::OFFSET | spirv::ImageOperands::CONST_OFFSET).bits();
+            operands[position] = Value::literal(operands[position].payload() ^ moved);
+            return Some(self.emit(op, ty, &operands));
+        }
+        if self.optimizing() { self.simplify_algebra(op, ty, operands) } else { None }
+    }
+
+    /// The position of the image operand mask, if it names an `Offset` that is a constant.
+    fn constant_offset(&self, op: Op, operands: &[Value]) -> Option<usize> {
+        let (mask, offset) = image_offset(op, operands)?;
+        self.is_constant(offset).then_some(mask)
+    }
+
+    /// Reuses an equal instruction whose index is at least `from`, or else adds this one.
+    fn number(&mut self, op: Op, ty: Type, operands: &[Value], from: u32) -> Value {
+        if self.before.is_some() || !self.optimizing() {
+            return self.push(op, ty, operands);
+        }
+        let mut hasher = FxHasher::default();
+        (op, ty).hash(&mut hasher);
+        operands.iter().for_each(|operand| operand.hash(&mut hasher));
+        let hash = hasher.finish() as u32;
+        let spread = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
+        let (code, flags) = (&self.module.code, self.flags);
+        let equal = |&(other, inst): &(u32, Value)| {
+            other == hash
+                && (code[inst].op, code[inst].ty, code[inst].flags) == (op, ty, flags)
+                && code.operands(inst) == operands
+        };
+        let Some(&(_, old)) = self.numbered.find(spread(hash), equal) else {
+            let inst = self.push(op, ty, operands);
+            self.numbered.insert_unique(spread(hash), (hash, inst), |&(hash, _)| spread(hash));
+            return inst;
+        };
+        if old.payload() >= from && (self.sees(old) || self.hoist(old)) {
+            return old;
+        }
+        let inst = self.push(op, ty, operands);
+        *self.numbered.find_mut(spread(hash), |entry| entry.1 == old).expect("just found") = (hash, inst);
+        inst
+    }
+
+    /// Moves `inst`, whose operands the cursor sees, out of the finished constructs around it.
+    fn hoist(&mut self, inst: Value) -> bool {
+        if !self.is_speculable(inst) {
+            return false;
+        }
+        let mut anchor = inst;
+        while let Some(region) = self.parent(anchor) {
+            match (self.sight(region), self.owner(region)) {
+                (Sight::All, _) => {
+                    self.detach(inst);
+                    self.insert_before(anchor, inst);
+                    return true;
+                }
+                (Sight::Nothing, Some(owner)) => anchor = owner,
+                _ => break,
+            }
+        }
+        false
+    }
+
+    /// Whether `inst` is cheap and harmless to run where the program would not have.
+    pub fn is_speculable(&self, inst: Value) -> bool {
+        match self.op(inst) {
+            Op::Spv(S::Load) => self.is_read_only(self.operands(inst)[0]) && self.is_in_bounds(self.operands(inst)[0]),
+            Op::Spv(S::UDiv | S::UMod) => self.splat_bits(self.operands(inst)[1]).is_some_and(|divisor| divisor != 0),
+            Op::Spv(S::SampledImage) => false,
+            op => op.effect() == Effect::Pure,
+        }
+    }
+
+    fn is_in_bounds(&self, pointer: Value) -> bool {
+        let Some(&[base, ref indices @ ..]) = self.defined_by(pointer, S::AccessChain) else {
+            return pointer.is_item();
+        };
+        let part = |ty: Type, &index: &Value| {
+            let index = self.as_constant(index).filter(|&index| index < self.part_count(ty).unwrap_or(0).into())?;
+            Some(self.part_type(ty, index as u32))
+        };
+        let is_descriptor_array = matches!(self.kind(self.pointee(base)), TypeKind::Array { .. });
+        base.is_item() && !is_descriptor_array && indices.iter().try_fold(self.pointee(base), part).is_some()
+    }
+
+    /// Whether what `pointer` points to never changes.
+    pub fn is_read_only(&self, pointer: Value) -> bool {
+        use StorageClass::{Input, PushConstant, ShaderRecordBufferKHR, UniformConstant};
+        let root = self.root(pointer);
+        let class = self.as_pointer(self.ty(root)).map(|(class, _)| class);
+        match self.flags(root) {
+            _ if class == Some(UniformConstant) => true,
+            flags if flags.contains(Flags::VOLATILE) => false,
+            flags => {
+                flags.contains(Flags::READ_ONLY) || matches!(class, Some(Input | PushConstant | ShaderRecordBufferKHR))
+            }
+        }
+    }
+
+    /// A load; `operands` are the pointer and any memory operands.
+    pub fn load(&mut self, operands: &[Value]) -> Value {
+        let pointer = operands[0];
+        let (class, ty) = self.as_pointer(self.ty(pointer)).expect("a pointer");
+        if self.is_read_only(pointer) {
+            return self.number(S::Load.into(), ty, operands, 0);
+        }
+        let volatile_access =
+            operands.get(1).is_some_and(|mask| mask.payload() & spirv::MemoryAccess::VOLATILE.bits() != 0);
+        if volatile_access || (self.flags | self.flags(self.root(pointer))).contains(Flags::VOLATILE) {
+            return self.push(S::Load, ty, operands);
+        }
+        match self.last_store[memory_kind(class)] {
+            Some((stored_to, value)) if stored_to == pointer && self.before.is_none() && self.optimizing() => value,
+            _ => self.number(S::Load.into(), ty, operands, self.current_from[memory_kind(class)]),
+        }
+    }
+
+    /// A store; `operands` are the pointer, the value and any memory operands.
+    pub fn store(&mut self, operands: &[Value]) {
+        let (class, _) = self.as_pointer(self.ty(operands[0])).expect("a pointer");
+        if self.is_undef(operands[1]) && self.optimizing() {
+            return;
+        }
+        self.push(S::Store, Type::VOID, operands);
+        self.current_from[memory_kind(class)] = self.next_index();
+        self.last_store[memory_kind(class)] = Some((operands[0], operands[1]));
+    }
+
+    /// The operands of `value` if it is an instruction with this opcode.
+    #[inline]
+    pub fn defined_by(&self, value: Value, op: impl Into<Op>) -> Option<&[Value]> {
+        (value.is_inst() && self.code[value].op == op.into()).then(|| self.code.operands(value))
+    }
+
+    /// The bits of a scalar constant, or of a vector constant whose lanes are equal.
+    #[inline]
+    fn splat_bits(&self, value: Value) -> Option<u64> {
+        if !value.is_item() {
+            return None;
+        }
+        match (self.op(value), self.operands(value)) {
+            (Op::Spv(S::ConstantComposite), [first, rest @ ..]) if rest.iter().all(|lane| lane == first) => {
+                self.as_constant(*first)
+            }
+            _ => self.as_constant(value),
+        }
+    }
+}
+
+/// For an image access with an `Offset` operand: the position of the mask, and the offset.
+pub(super) fn image_offset(op: Op, operands: &[Value]) -> Option<(usize, Value)> {
+    use spirv::ImageOperands as Mask;
+    let Op::Spv(op) = op else { return None };
+    let within = |first: S, last: S| (first as u32..=last as u32).contains(&(op as u32));
+    if !within(S::ImageSampleImplicitLod, S::ImageDrefGather)
+        && !within(S::ImageSparseSampleImplicitLod, S::ImageSparseDrefGather)
+    {
+        return None;
+    }
+    let position = operands.iter().position(|operand| operand.small_literal().is_some())?;
+    let mask = Mask::from_bits_retain(operands[position].payload());
+    let before =
+        (mask & (Mask::BIAS | Mask::LOD | Mask::GRAD)).bits().count_ones() + u32::from(mask.contains(Mask::GRAD));
+    mask.contains(Mask::OFFSET).then(|| (position, operands[position + 1 + before as usize]))
+}
