@@ -203,6 +203,11 @@ impl Module {
         &self.types.entries[ty.index()].kind
     }
 
+    /// All types, each after its parts.
+    pub fn all_types(&self) -> impl Iterator<Item = Type> + use<> {
+        (0..self.type_count() as u32).map(Type)
+    }
+
     /// How many types exist.
     pub fn type_count(&self) -> usize {
         self.types.entries.len()

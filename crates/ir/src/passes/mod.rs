@@ -9,6 +9,8 @@ mod writer;
 use crate::code::Code;
 use crate::{Location, Module};
 
+/// The names that [`Options::print_after`] takes besides `all`. The first stands for the module as it was given.
+pub const PASSES: [&str; 6] = ["input", "precise", "rebuild", "sweep", "non-uniform", "globals"];
 /// The most instructions that inlining and unrolling may add in one rebuild.
 pub const MAX_GROWTH: usize = 4_000_000;
 /// The most iterations that one loop is unrolled to.
@@ -56,6 +58,7 @@ pub struct Error {
 
 /// Legalises and optimises `module`. Afterwards it holds only the functions and globals that are needed.
 pub fn optimize(module: &mut Module, options: &Options) -> Result<(), Error> {
+    run(module, options, "input", |_| {})?;
     run(module, options, "precise", spread::spread_precise)?;
     let mut spare = Code::default();
     let mut outcome = simplify(module, options, &mut spare)?;
@@ -73,7 +76,7 @@ fn simplify(module: &mut Module, options: &Options, spare: &mut Code) -> Result<
     let mut round = 0;
     loop {
         round += 1;
-        let progress = run(module, options, "rebuild", |module| rebuild::rebuild(module, options, spare))??;
+        let progress = try_run(module, options, "rebuild", |module| rebuild::rebuild(module, options, spare))?;
         run(module, options, "sweep", |module| sweep::sweep(module, options))?;
         let wants_more = options.level == Level::Full && (round == 1 || progress.unrolled);
         if !wants_more || round == MAX_ROUNDS {
@@ -85,12 +88,29 @@ fn simplify(module: &mut Module, options: &Options, spare: &mut Code) -> Result<
     }
 }
 
-fn run<T>(
+/// Runs one pass, with the debugging aids that `options` ask for.
+fn try_run<T>(
     module: &mut Module,
-    _options: &Options,
+    options: &Options,
     name: &str,
-    pass: impl FnOnce(&mut Module) -> T,
+    pass: impl FnOnce(&mut Module) -> Result<T, Error>,
 ) -> Result<T, Error> {
-    let result = tracing::debug_span!("pass", name).in_scope(|| pass(module));
+    debug_assert!(PASSES.contains(&name));
+    let result = tracing::debug_span!("pass", name).in_scope(|| pass(module))?;
+    if options.print_after.as_deref().is_some_and(|wanted| wanted == name || wanted == "all") {
+        eprintln!("; after {name}\n{module}");
+    }
+    if options.verify_each {
+        let broken =
+            |fault| Error { location: 0, message: format!("internal error: invalid IR after {name}: {fault}") };
+        module.verify().map_err(broken)?;
+    }
     Ok(result)
+}
+
+fn run(module: &mut Module, options: &Options, name: &str, pass: impl FnOnce(&mut Module)) -> Result<(), Error> {
+    try_run(module, options, name, |module| {
+        pass(module);
+        Ok(())
+    })
 }
