@@ -61,7 +61,7 @@ fn unchanged_outputs_are_not_touched() {
     let times = || ["out/sky_1.spv", "out/sky_6.spv"].map(|name| project.modified(name));
     let before = times();
     std::thread::sleep(Duration::from_millis(20));
-    project.write("tint.h", "#define TINT min(N / 2, 2)\n");
+    project.write("tint.h", "#if N == 6\n#define TINT 9\n#else\n#define TINT N / 2\n#endif\n");
     project.run("build");
     assert_eq!([times()[0] == before[0], times()[1] == before[1]], [true, false]);
 }

@@ -12,7 +12,16 @@ fn an_error_shows_its_include_and_macro_chain_and_keeps_the_old_output() {
         "tint.h",
         "#define TINT shade()\n#define SCALED(x) (x * scael)\nstatic float scale;\nfloat shade() { return SCALED(2); }",
     );
-    expect![[""]].assert_eq(&project.fail("-T ps_6_0 sky.hlsl -Fo single.spv"));
+    expect![[r#"
+        In file included from sky.hlsl:1:
+        tint.h:4:24: error: use of undeclared identifier 'scael'; did you mean 'scale'?
+        float shade() { return SCALED(2); }
+                               ^~~~~~
+        tint.h:2:24: note: expanded from macro 'SCALED'
+        #define SCALED(x) (x * scael)
+                               ^~~~~
+    "#]]
+    .assert_eq(&project.fail("-T ps_6_0 sky.hlsl -Fo single.spv"));
     assert_eq!(project.read("single.spv"), good);
 }
 
@@ -69,7 +78,12 @@ fn an_include_in_the_wrong_case_says_so() {
     let project = Project::new();
     project.write("Common/Light.h", "");
     project.write("sky.hlsl", "#include \"common/light.h\"\nLight undeclared;");
-    expect![[""]].assert_eq(&project.fail("-T ps_6_0 sky.hlsl"));
+    expect![[r#"
+        sky.hlsl:1:10: error: 'common/light.h' file not found; 'Common/Light.h' differs only in letter case
+        #include "common/light.h"
+                 ^~~~~~~~~~~~~~~~
+    "#]]
+    .assert_eq(&project.fail("-T ps_6_0 sky.hlsl"));
 }
 
 #[cfg(unix)]
