@@ -58,6 +58,13 @@ impl<'a> Printer<'a> {
             }
             ExprKind::Comma { first, second } => operation("Comma", &[first, second]),
             ExprKind::Convert(source) if body[source].ty == *ty => self.expr(scope, source),
+            ExprKind::Convert(source)
+                if let ExprKind::Literal(value) = body[source].kind
+                    && ty.is_numeric()
+                    && ty.scalar() == body[source].ty.scalar() =>
+            {
+                Line::constant(loc, ty, &vec![value; ty.flat_len() as usize])
+            }
             ExprKind::Convert(source) => operation(&conversion_name(&body[source].ty, ty), &[source]),
             ExprKind::Construct(parts) => operation(&format!("Construct {}", constructor_name(ty)), &body[parts]),
             ExprKind::Call { ref function, receiver, args } => {

@@ -66,7 +66,7 @@ impl<'a> Printer<'a> {
 
     fn definition(&self, definition: &'a Definition) -> Line<'a> {
         let Definition { function, body, root, .. } = definition;
-        let (loc, scope) = (function.result.loc, Scope { body, params: &function.params });
+        let (loc, scope) = (body.loc(body[*root].offset), Scope { body, params: &function.params });
         let this = function
             .receiver
             .clone()
