@@ -32,7 +32,11 @@ pub(crate) fn generate(
         });
         let sources = Sources { unit, locations: &lowered.locations, file_numbers: OnceCell::new() };
         match optimize_and_emit(module, options, &sources, compilation) {
-            Ok(words) => compilation.spirv = Some(words.into()),
+            Ok(words) => {
+                compilation.spirv = Some(words.into());
+                let describe = || crate::reflect::reflect(&lowered.interface, module).into();
+                compilation.reflection = options.lowering.describe_interface.then(describe);
+            }
             Err(errors) => report.add_all(unit, &errors),
         }
     }

@@ -9,11 +9,13 @@ use hlsl_syntax::Unit;
 
 use crate::diagnostic::Diagnostic;
 use crate::options::{Dump, Options};
+use crate::reflect::Reflection;
 
 /// Everything that came of a [`Job`](crate::Job), whether or not it succeeded.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Compilation {
     pub(crate) spirv: Option<Arc<[u32]>>,
+    pub(crate) reflection: Option<Arc<Reflection>>,
     pub(crate) diagnostics: Vec<Diagnostic>,
     pub(crate) files: Vec<Arc<str>>,
     pub(crate) dumps: Vec<(Dump, String)>,
@@ -28,6 +30,11 @@ impl Compilation {
     /// The module's words, or all the diagnostics as one error.
     pub fn to_spirv(&self) -> Result<Vec<u32>, Error> {
         self.spirv().map(<[u32]>::to_vec).ok_or_else(|| Error { diagnostics: self.diagnostics.clone() })
+    }
+
+    /// The module's interface, if there is a module and the options' `lowering.describe_interface` was set.
+    pub fn reflection(&self) -> Option<&Reflection> {
+        self.reflection.as_deref()
     }
 
     /// Whether there was no error.

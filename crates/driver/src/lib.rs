@@ -29,6 +29,7 @@ mod macros;
 pub mod options;
 mod pipeline;
 mod product;
+pub mod reflect;
 mod report;
 mod session;
 

@@ -39,6 +39,7 @@ impl Check<'_> {
         }
         self.check_module()?;
         self.check_disassembly()?;
+        self.check_reflection()?;
         for stage in &self.variant.snapshots {
             self.check_snapshot(stage)?;
         }
@@ -96,6 +97,16 @@ impl Check<'_> {
             self.variant.run(&self.harness.device, &fs::read(self.module)?)?;
         }
         Ok(())
+    }
+
+    /// Inline SPIR-V can declare variables that the compiler knows nothing about.
+    fn check_reflection(&self) -> Result<()> {
+        if fs::read(&self.case.path)?.windows(8).any(|text| text == b"vk::ext_") {
+            return Ok(());
+        }
+        let json = self.module.with_extension("json");
+        self.succeed(&["--reflect", &json.to_string_lossy()])?;
+        super::reflection::check(&fs::read(self.module)?, &fs::read(json)?)
     }
 
     fn check_disassembly(&self) -> Result<()> {

@@ -2,6 +2,7 @@
 
 pub mod case;
 mod check;
+mod reflection;
 mod values;
 
 use std::path::PathBuf;

@@ -271,14 +271,14 @@ pub(crate) fn finish(cx: &mut Context) -> Lowered<()> {
     };
     let bound: Vec<Option<SetBinding>> = cx.interface.descriptors.iter().map(place_of).collect();
     check_combined_pairs(&cx.interface.descriptors, &bound, cx.options).map_err(|error| cx.report(error))?;
+    if cx.options.describe_interface {
+        description::describe_resources(cx, &bound)?;
+    }
     for (index, place) in bound.iter().enumerate() {
         bind(cx, index, *place)?;
     }
     if cx.options.reflection_decorations {
         (0..bound.len()).for_each(|index| decorate_for_reflection(cx, index));
-    }
-    if cx.options.describe_interface {
-        description::describe_resources(cx, &bound)?;
     }
     Ok(())
 }
