@@ -1,6 +1,6 @@
 //! Names and decorations.
 
-use hlslc_ir::{Decoration, Flags, Op, Type, TypeKind, Value, ValueMap};
+use hlslc_ir::{Decoration, Flags, Op, Type, TypeKind, Value};
 use spirv::{Decoration as D, Op as S, StorageClass, Word};
 
 use crate::emitter::Emitter;
@@ -75,7 +75,7 @@ impl Emitter<'_> {
         if flags.contains(Flags::RELAXED) && module.ty(value) != Type::VOID {
             self.mark(id, D::RelaxedPrecision);
         }
-        if self.is_non_uniform(value) && (flags.contains(Flags::NON_UNIFORM) || self.selects_descriptor(value)) {
+        if flags.contains(Flags::NON_UNIFORM) {
             self.mark(id, D::NonUniform);
         }
     }
@@ -93,30 +93,6 @@ impl Emitter<'_> {
         };
         if !module.decorations(value).iter().any(|decoration| [aliased, restrict].contains(&decoration.kind)) {
             self.mark(id, aliased);
-        }
-    }
-
-    /// Notes whether `inst` is a non-uniform index, or is computed from one among `inputs`.
-    #[inline]
-    pub fn spread_non_uniform(&mut self, inst: Value, mut inputs: impl Iterator<Item = Value>) {
-        if self.module.flags(inst).contains(Flags::NON_UNIFORM)
-            || (self.non_uniform.is_some() && inputs.any(|input| self.is_non_uniform(input)))
-        {
-            self.non_uniform.get_or_insert_with(ValueMap::default)[inst] = true;
-        }
-    }
-
-    #[inline]
-    pub fn is_non_uniform(&self, value: Value) -> bool {
-        self.non_uniform.as_ref().is_some_and(|marks| value.is_inst() && marks[value])
-    }
-
-    /// Vulkan wants `NonUniform` on the very operand through which a descriptor is used: a handle, or a pointer.
-    fn selects_descriptor(&self, value: Value) -> bool {
-        use StorageClass::{Image, StorageBuffer, Uniform, UniformConstant};
-        match self.module.as_pointer(self.module.ty(value)) {
-            Some((class, _)) => matches!(class, UniformConstant | Uniform | StorageBuffer | Image),
-            None => self.module.holds_resource(self.module.ty(value)),
         }
     }
 }

@@ -177,7 +177,6 @@ impl Emitter<'_> {
         let module = self.module;
         for (position, value) in (1..).zip(values) {
             let inputs = edges.iter().map(|&(_, jump)| module.operands(jump)[position]);
-            self.spread_non_uniform(value, inputs.clone());
             let first = module.operands(edges[0].1)[position];
             if inputs.clone().all(|input| input == first) {
                 self.ids[value] = self.id(first);
@@ -273,7 +272,6 @@ impl Emitter<'_> {
         self.flow.in_header = true;
         let mut back_operands = SmallVec::<[usize; 8]>::new();
         for (position, param) in module.params(body).enumerate() {
-            self.spread_non_uniform(param, [module.operands(inst)[position]].into_iter());
             self.phi(param, &[initial[position], entry, initial[position], NO_ID]);
             back_operands.push(self.code.words.len() - 2);
         }

@@ -46,8 +46,6 @@ pub(crate) struct Emitter<'a> {
     pub uses: Vec<Uses>,
     /// For each global variable, one more than the index of the last function that used it.
     pub last_user: ValueMap<u32>,
-    /// The values that depend on a non-uniform index, once the module is known to have one.
-    pub non_uniform: Option<ValueMap<bool>>,
     pub requirements: Requirements,
     pub debug: DebugInfo,
     pub errors: Vec<Error>,
@@ -77,7 +75,6 @@ impl<'a> Emitter<'a> {
             flow: Flow::default(),
             uses: Vec::new(),
             last_user: ValueMap::default(),
-            non_uniform: None,
             requirements: Requirements::default(),
             debug: DebugInfo::default(),
             errors: Vec::new(),

@@ -29,7 +29,6 @@ impl Emitter<'_> {
         for param in module.params(function.body) {
             let operands = self.define(param);
             self.functions.push(S::FunctionParameter, &operands);
-            self.spread_non_uniform(param, [].into_iter());
             self.annotate_named(param, operands[1]);
         }
         let entry = self.fresh_id();
@@ -72,14 +71,13 @@ impl Emitter<'_> {
     /// Writes anything but a construct or a jump.
     pub fn instruction(&mut self, inst: Value) {
         let (module, operands) = (self.module, self.module.operands(inst));
-        self.spread_non_uniform(inst, operands.iter().copied());
         let (opcode, words) = match module.op(inst) {
             Op::Spv(S::Variable) => return self.local_variable(inst),
             // Written by its users, in their blocks.
             Op::Spv(S::SampledImage) => return,
             Op::Spv(op) => {
                 let mut words = self.encode(operands);
-                self.require_for_operation(op, operands);
+                self.require_for_operation(inst, op, operands);
                 if self.vulkan_model {
                     self.make_coherence_explicit(op, operands, &mut words);
                 }
@@ -99,7 +97,7 @@ impl Emitter<'_> {
             }
             Op::Inline => {
                 let opcode = module.as_literal(operands[0]).expect("inline SPIR-V starts with its opcode");
-                S::from_u32(opcode).into_iter().for_each(|op| self.require_for_operation(op, &operands[1..]));
+                S::from_u32(opcode).into_iter().for_each(|op| self.require_for_operation(inst, op, &operands[1..]));
                 (opcode, self.encode(&operands[1..]))
             }
             Op::Return => ([S::Return, S::ReturnValue][operands.len()] as Word, self.encode(operands)),

@@ -1,6 +1,6 @@
 //! What types, variables and instructions need, where that takes more than a look in a table.
 
-use hlslc_ir::{ExecutionMode, GlslOp, ImageType, Type, TypeKind, Value};
+use hlslc_ir::{ExecutionMode, Flags, GlslOp, ImageType, Type, TypeKind, Value};
 use rustc_hash::FxHashSet;
 use spirv::{
     BuiltIn, Capability, Decoration, Dim, ExecutionModel, GroupOperation, ImageFormat, Op, RayFlags, StorageClass,
@@ -128,10 +128,10 @@ impl Emitter<'_> {
     }
 
     #[inline]
-    pub fn require_for_operation(&mut self, op: Op, operands: &[Value]) {
+    pub fn require_for_operation(&mut self, inst: Value, op: Op, operands: &[Value]) {
         match op {
             Op::Load | Op::Store | Op::CompositeExtract | Op::CompositeConstruct | Op::FMul | Op::FAdd => {}
-            Op::AccessChain | Op::InBoundsAccessChain => self.require_for_indexing(operands),
+            Op::AccessChain | Op::InBoundsAccessChain => self.require_for_indexing(inst, operands),
             _ => self.require_for_other_operation(op, operands),
         }
     }
@@ -180,7 +180,7 @@ impl Emitter<'_> {
     }
 
     /// Vulkan has a feature for each way of choosing from each kind of descriptor array.
-    fn require_for_indexing(&mut self, operands: &[Value]) {
+    fn require_for_indexing(&mut self, chain: Value, operands: &[Value]) {
         let module = self.module;
         let [base, index, ..] = *operands else { return };
         if !base.is_item() || !index.is_inst() {
@@ -189,7 +189,7 @@ impl Emitter<'_> {
         let Some((class, pointee)) = module.as_pointer(module.ty(base)) else { return };
         if let Some(descriptor) = self.descriptor(class, pointee) {
             let (dynamic, non_uniform) = descriptor.indexing();
-            self.require(if self.is_non_uniform(index) { non_uniform } else { dynamic });
+            self.require(if module.flags(chain).contains(Flags::NON_UNIFORM) { non_uniform } else { dynamic });
         }
     }
 }
