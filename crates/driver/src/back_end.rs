@@ -50,7 +50,7 @@ fn optimize_and_emit(
     compilation: &mut Compilation,
 ) -> Result<Vec<u32>, Vec<Diagnostic>> {
     let optimized = info_span!("optimize").in_scope(|| hlslc_ir::optimize(module, &optimizer_options(options)));
-    compilation.keep(options, Dump::Ir, || todo!());
+    compilation.keep(options, Dump::Ir, || module.to_string());
     optimized.map_err(|error| vec![sources.error(error.location, error.message)])?;
 
     hlslc_ir::exits::lower_exits(module);
@@ -66,6 +66,7 @@ fn optimizer_options(Options { optimizer, lowering, .. }: &Options) -> hlslc_ir:
     hlslc_ir::Options {
         level: if optimizer.disabled { Level::Legalize } else { Level::Full },
         ieee_strict: lowering.ieee_strict,
+        select_takes_scalar: lowering.target.spirv >= (1, 4),
         keep_unused_globals: lowering.bindings.preserve,
         verify_each: optimizer.verify_each,
         print_after: optimizer.print_after.clone(),
