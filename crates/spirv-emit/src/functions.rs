@@ -6,6 +6,9 @@ use spirv::{Capability, Decoration, FunctionControl, LinkageType, Op as S, Stora
 use crate::emitter::{Emitter, NO_ID};
 use crate::section::{Words, pack_string};
 
+/// How many members and elements, at all depths, one `OpCopyLogical` may be taken apart into.
+const MAX_COPIED_PARTS: u32 = 1 << 18;
+
 /// What one function refers to.
 #[derive(Default)]
 pub(crate) struct Uses {
@@ -75,6 +78,14 @@ impl Emitter<'_> {
             Op::Spv(S::Variable) => return self.local_variable(inst),
             // Written by its users, in their blocks.
             Op::Spv(S::SampledImage) => return,
+            Op::Spv(S::CopyLogical) if self.options.target.spirv < (1, 4) => {
+                let (source, mut budget) = (self.id(operands[0]), MAX_COPIED_PARTS);
+                let parts = self.copy_parts(source, module.ty(operands[0]), module.ty(inst), &mut budget);
+                if budget == 0 {
+                    self.error(format!("below SPIR-V 1.4, at most {MAX_COPIED_PARTS} elements can change layout at once"));
+                }
+                (S::CompositeConstruct as Word, parts)
+            }
             Op::Spv(op) => {
                 let mut words = self.encode(operands);
                 self.require_for_operation(inst, op, operands);
@@ -116,6 +127,29 @@ impl Emitter<'_> {
         self.code.push_parts(opcode, &head, operands);
         self.annotate(inst, head[1]);
         self.describe_value(inst);
+    }
+
+    /// The parts of the composite `source`, each with the type that it has in `to`.
+    fn copy_parts(&mut self, source: Word, from: Type, to: Type, budget: &mut u32) -> Words {
+        let count = self.module.part_count(to).unwrap_or(0).min(*budget);
+        *budget -= count;
+        let copy = |index| {
+            let (from, to) = (self.module.part_type(from, index), self.module.part_type(to, index));
+            let part = self.temporary(S::CompositeExtract, from, &[source, index]);
+            if from == to {
+                return part;
+            }
+            let parts = self.copy_parts(part, from, to, budget);
+            self.temporary(S::CompositeConstruct, to, &parts)
+        };
+        (0..count).map(copy).collect()
+    }
+
+    /// Writes an instruction that the IR does not have.
+    fn temporary(&mut self, op: S, ty: Type, operands: &[Word]) -> Word {
+        let head = [self.type_id(ty), self.fresh_id()];
+        self.code.push_parts(op as Word, &head, operands);
+        head[1]
     }
 
     /// Combines an image and a sampler just before a use, because the result cannot leave its block.
