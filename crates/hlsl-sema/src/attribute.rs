@@ -148,6 +148,7 @@ attribute_kinds! {
     RootSignature = "rootsignature" ("s") on "f",
     WaveSize = "wavesize" ("i?ii") on "f",
     WaveOpsIncludeHelperLanes = "waveopsincludehelperlanes" ("") on "f",
+    MaybeUnused = "maybe_unused" ("") on "fvp",
     NoInline = "noinline" ("") on "f",
     RayPayload = "raypayload" ("") on "t",
     VkBinding = "vk::binding" ("i?i") on "v",

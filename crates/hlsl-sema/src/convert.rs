@@ -61,8 +61,7 @@ fn shape_converts(from: &Type, to: &Type) -> bool {
 fn object_converts(from: &Type, to: &Type, style: Style) -> bool {
     use ObjectKind::*;
     match (from.object_kind(), to.object_kind()) {
-        (Some(HeapSampler), Some(kind)) => matches!(kind, Sampler | ComparisonSampler),
-        (Some(HeapResource), Some(kind)) => kind.is_resource(),
+        (Some(HeapSampler | HeapResource), Some(kind)) => kind.is_resource(),
         (Some(BufferPointer), None) => style == Style::Cast && matches!(to.scalar(), Some(Scalar::U64 | Scalar::Bool)),
         (None, Some(BufferPointer)) => style == Style::Cast && matches!(from, Type::Scalar(from) if from.is_integer()),
         _ => false,
@@ -173,14 +172,14 @@ pub fn common_scalar(a: Scalar, b: Scalar) -> Scalar {
         _ if a == b => a,
         (LiteralInt, LiteralFloat) => LiteralFloat,
         (_, LiteralInt | LiteralFloat) => high.concrete(),
-        (Min10Float | Min16Float, Half) => F32,
+        (_, Half) if precision(low) > 0 => F32,
 
         _ if high.is_float() => high,
         (Bool | LiteralInt, _) if !matches!(high, PackedI8 | PackedU8) => high,
         _ => match (precision(high), low.is_unsigned() || high.is_unsigned()) {
             (64, true) => U64,
             (32, true) => U32,
-            (16, true) if !high.is_min_precision() => U16,
+            (16, true) if high == I16 => U16,
             _ => high,
         },
     }

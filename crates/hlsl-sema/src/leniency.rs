@@ -17,13 +17,17 @@ pub(crate) enum Leniency {
     VectorConditions,
     /// An unsuffixed literal is an `int` or a `float` from the start.
     TypedLiterals,
+    /// An `out` argument may have more components than its parameter.
+    UnequalOutArguments,
+    /// Modifiers, registers and semantics are ignored where they mean nothing.
+    MisplacedModifiers,
     /// Two fields of a struct may have one name.
     RepeatedFieldNames,
     /// `%` takes doubles, and `/` minimum-precision integers.
     AnyDivision,
     /// `+=` and its kin take a `bool` target.
     BoolArithmetic,
-    /// `?:` chooses between structs or arrays.
+    /// `?:`, `==` and `!=` take structs and arrays.
     AggregateOperands,
     /// A scalar can be indexed, as if it had one component.
     IndexedScalars,

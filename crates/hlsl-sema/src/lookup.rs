@@ -161,6 +161,11 @@ impl Checker<'_> {
         })
     }
 
+    /// The type of this name that a variable or field hides, as in `Mode Mode = Mode::Off`.
+    pub(crate) fn hidden_type(&self, name: &str) -> Option<Entity> {
+        self.frame.scope.levels().find_map(|(owner, _)| self.entities(owner, name).into_iter().find(Entity::is_type))
+    }
+
     fn local_usings(&self) -> impl Iterator<Item = DeclId> {
         let locals = self.frame.locals.get("using").into_iter().flat_map(|_| self.frame.locals.iter());
         locals.filter_map(|local| if let Entity::UsingNamespace(used) = &local.entity { Some(used.id()) } else { None })
@@ -381,6 +386,9 @@ fn value_of(entities: Entities) -> Resolved {
 
 impl Oracle for Checker<'_> {
     fn classify(&self, qualifiers: &[&str], name: &str) -> NameKind {
+        if (qualifiers, name) == (&["std"], "is_same") {
+            return NameKind::TypeTemplate;
+        }
         let mut qualifier = Qualifier::Unqualified;
         for &part in qualifiers {
             let global = part.is_empty().then(|| Qualifier::Namespace(Scope::default()));

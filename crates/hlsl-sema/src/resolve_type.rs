@@ -91,6 +91,7 @@ impl Checker<'_> {
             ast::Type::Enum(def) => (self.declare_enum(def), Modifiers::empty()),
             ast::Type::Decltype(decltype) => {
                 let expr = self.expr(decltype.expr());
+
                 let expr = self.concrete(expr);
                 (self.frame.body[expr].ty.clone(), Modifiers::empty())
             }
@@ -135,6 +136,7 @@ impl Checker<'_> {
             Some(Scalar::I16) => ty.with_scalar(Scalar::U16),
             Some(Scalar::I32) => ty.with_scalar(Scalar::U32),
             Some(Scalar::I64) => ty.with_scalar(Scalar::U64),
+            Some(Scalar::NarrowMin16Int) => ty.with_scalar(Scalar::NarrowMin16Uint),
             Some(Scalar::Min16Int) => ty.with_scalar(Scalar::Min16Uint),
             Some(scalar) if scalar.is_unsigned() => ty,
             _ => self.type_error(offset, format!("'{ty}' cannot be signed or unsigned")),
@@ -155,8 +157,10 @@ impl Checker<'_> {
             Found::Nothing(_) if self.report_missing_member(qualifier, segment.name) => return ERROR,
             Found::Nothing(namespace) => (Default::default(), Some(namespace)),
         };
-        let entity = match entities.into_iter().find(|entity| matches!(entity, Entity::Type(..) | Entity::Template(_)))
-        {
+        let is_hidden = namespace.is_none() && matches!(qualifier, Qualifier::Unqualified);
+        let entity =
+            entities.into_iter().find(Entity::is_type).or_else(|| is_hidden.then(|| self.hidden_type(name))?);
+        let entity = match entity {
             Some(Entity::Template(template)) if template.kind != TemplateKind::Variable => {
                 // Inside an instance, the template's bare name means that instance.
                 let mut around = self.frame.scope.levels().filter_map(|(_, kind)| match kind {
@@ -339,7 +343,7 @@ fn object(
     let is_texel = matches!(kind, Texture(..) | SampledTexture(_) | SubpassInput { .. });
     let element = match args.first() {
         _ if !has_element => Type::Void,
-        None if is_texel => Type::Vector(Scalar::F32, 4),
+        None if is_texel && (dialect == Dialect::Glslang || has_default_texel(kind)) => Type::Vector(Scalar::F32, 4),
         Some(TemplateArg::Type(_)) => args.remove(0).as_type().cloned().unwrap_or(Type::Void),
         _ => return Err(format!("'{kind}' needs a type as its first template argument")),
     };
@@ -360,9 +364,6 @@ fn object(
         ConstantBuffer | TextureBuffer if element.as_struct().is_none() => {
             format!("'{element}' cannot be used as a type parameter where a struct is required")
         }
-        SpirvLiteral if element.object_kind() != Some(IntegralConstant) => {
-            "the template argument of vk::Literal must be a vk::integral_constant".into()
-        }
         InputPatch | OutputPatch if !matches!(args[0].as_int(), Some(1..=32)) => {
             "a patch has 1 to 32 control points".into()
         }
@@ -374,4 +375,8 @@ fn object(
         _ => return Ok(Type::Object(Arc::new(ObjectType { kind, element, args: args.into(), major }))),
     };
     Err(fault)
+}
+
+fn has_default_texel(kind: ObjectKind) -> bool {
+    !matches!(kind, ObjectKind::Texture(shape, _) if shape.is_multisampled() || kind.is_writable())
 }

@@ -35,6 +35,13 @@ pub enum Entity {
     UsingNamespace(Scope),
 }
 
+impl Entity {
+    /// Whether it is a type, or a template other than a function's.
+    pub fn is_type(&self) -> bool {
+        matches!(self, Entity::Type(..) | Entity::Template(_))
+    }
+}
+
 /// One of a name's overloads.
 #[derive(Clone, Debug)]
 #[allow(missing_docs)]

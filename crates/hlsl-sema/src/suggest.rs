@@ -7,7 +7,6 @@ use crate::{
     builtin_types,
     env::SymbolTable,
     intrinsics::{self, Namespace},
-    scope::Entity,
 };
 
 /// An undeclared name, waiting for the unit to compare it with the globals.
@@ -22,8 +21,7 @@ pub(crate) struct Misspelling {
 
 impl Misspelling {
     pub(crate) fn suggestion(&self, table: &SymbolTable) -> Option<String> {
-        let is_type = |entity: &Entity| matches!(entity, Entity::Type(..) | Entity::Template(_));
-        let declared = table.symbols().filter(|symbol| !self.is_type || is_type(&symbol.entity));
+        let declared = table.symbols().filter(|symbol| !self.is_type || symbol.entity.is_type());
         let mut built_in = builtin_types::common_names();
         if !self.is_type {
             let names = intrinsics::names(Namespace::Global).chain(intrinsics::constant_names(Namespace::Global));

@@ -150,7 +150,7 @@ impl Checker<'_> {
             let (letters, digits) = text.split_at(text.find(|c: char| c.is_ascii_digit()).unwrap_or(text.len()));
             match (letters, digits.parse::<u32>()) {
                 ("space", Ok(value)) => space = value.into(),
-                (_, Err(_)) if text.len() == 1 && class.is_empty() && register.subscript().is_some() => class = text,
+                (_, Err(_)) if text.len() == 1 && class.is_empty() => class = text,
                 (_, Ok(value)) if letters.len() == 1 && class.is_empty() => {
                     (class, number) = (letters.into(), value.into())
                 }

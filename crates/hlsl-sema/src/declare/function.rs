@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use hlsl_syntax::ast::{self, Decl};
 
-use super::Target;
+use super::{Role, Target};
 use crate::{
     Dialect,
     attribute::AttributeKind,
@@ -12,7 +12,7 @@ use crate::{
     decl::{DeclId, Function, Modifiers, Param, ParamMode, Variable},
     fingerprint::fingerprint,
     flow,
-    hir::{Definition, StmtId},
+    hir::{Definition, Expr, ExprKind, StmtId},
     scope::{BodySource, Callable, Entity},
     types::{TemplateArg, Type},
 };
@@ -101,9 +101,8 @@ impl Checker<'_> {
             ast::Body::Inline(_) => BodySource::Inline,
         });
         let passed: smallvec::SmallVec<[_; 8]> = params.iter().map(|param| (&param.var.ty, param.mode())).collect();
-        let converts_to = (result.name == "operator").then_some(&result.ty);
-        let id =
-            DeclId(fingerprint((scope.owner(), &result.name, passed, converts_to, template_args, node.is_const())));
+
+        let id = DeclId(fingerprint((scope.owner(), &result.name, passed, template_args, node.is_const())));
         Some(Function {
             id,
             result,
@@ -119,27 +118,11 @@ impl Checker<'_> {
     }
 
     fn check_signature(&mut self, node: ast::Function<'_>, result: &Variable, params: &[Param]) {
-        let offset = result.loc.offset;
         if matches!(node.ty(), ast::Type::Struct(def) if def.is_definition()) && self.options.dialect == Dialect::Dxc {
             self.error(node.ty().offset(), "a struct cannot be defined in the result type of a function");
         }
-        if result.modifiers.contains(Modifiers::EXPORT | Modifiers::STATIC) {
-            self.error(offset, "a function cannot be both 'export' and 'static'");
-        }
-        let symbol = result
-            .name
-            .strip_prefix("operator")
-            .filter(|rest| !rest.starts_with(|c: char| c == '_' || c.is_alphanumeric()));
-        match symbol {
-            Some(_) if self.options.version < 2021 => _ = self.error(offset, "operator overloading needs HLSL 2021"),
-            Some(symbol @ ("=" | "++" | "--" | "->" | "->*")) => {
-                self.error(offset, format!("overloading 'operator{symbol}' is not allowed"));
-            }
-            Some(_) if self.frame.scope.enclosing_struct().is_none() => {
-                self.error(offset, format!("overloading non-member '{}' is not allowed", result.name));
-            }
-            _ => {}
-        }
+        self.check_rules(result, Role::Function);
+        self.check_operator(result);
         let mut after_default = params.iter().skip_while(|param| param.default.is_none());
         // A definition may leave out the defaults that its prototype gave.
         if let Some(param) = after_default.find(|param| param.default.is_none())
@@ -147,6 +130,22 @@ impl Checker<'_> {
         {
             self.error(param.var.loc.offset, format!("missing default argument on parameter '{}'", param.var.name));
         }
+    }
+
+    fn check_operator(&mut self, function: &Variable) {
+        let Some(symbol) = function.name.strip_prefix("operator") else { return };
+        let is_assignment = symbol.ends_with('=') && !matches!(symbol, "==" | "!=" | "<=" | ">=");
+        let fault = match symbol {
+            _ if symbol.starts_with(|next: char| next == '_' || next.is_alphanumeric()) => return,
+            _ if self.options.version < 2021 => "operator overloading needs HLSL 2021".into(),
+            "" => "conversion operators are not allowed".into(),
+            _ if is_assignment || matches!(symbol, "++" | "--" | "->") => {
+                format!("overloading '{}' is not allowed", function.name)
+            }
+            _ if self.frame.scope.enclosing_struct().is_some() => return,
+            _ => format!("overloading non-member '{}' is not allowed", function.name),
+        };
+        self.error(function.loc.offset, fault);
     }
 
     fn param(&mut self, node: ast::Param<'_>) -> Param {
@@ -161,6 +160,14 @@ impl Checker<'_> {
         self.layout(&mut var.attributes, node.layout_items());
         self.annotate(&mut var, node.annotations());
         let default = node.default().map(|expr| Arc::new(self.fragment(|checker| checker.initializer(expr, &var.ty))));
+        self.check_rules(&var, Role::Param);
+        let reads_variable =
+            |expr: &Expr| matches!(&expr.kind, ExprKind::Global(global) if global.constant().is_none());
+        if self.options.dialect == Dialect::Glslang
+            && default.iter().any(|default| default.body.exprs.values().any(reads_variable))
+        {
+            self.error(offset, "a default argument must be a constant");
+        }
         Param { var, default }
     }
 
@@ -223,8 +230,12 @@ impl Checker<'_> {
             self.warn("return-type", end, "control reaches end of non-void function");
         }
         let params = function.params.iter().zip(self.frame.body.locals.values());
-        let unwritten = params
-            .filter(|(param, local)| param.mode() == ParamMode::Out && !local.is_written && local.ty.flat_len() > 0);
+        let unwritten = params.filter(|(param, local)| {
+            param.mode() == ParamMode::Out
+                && !local.is_written
+                && !local.attributes.has(AttributeKind::MaybeUnused)
+                && local.ty.flat_len() > 0
+        });
         for (Param { var, .. }, _) in unwritten {
             let message = format!("parameter '{}' is declared 'out' but is never written", var.name);
             self.out.diagnostics.push(crate::Diagnostic::warning("parameter-usage", var.loc, message));

@@ -3,6 +3,7 @@
 mod attributes;
 mod enumeration;
 mod function;
+mod rules;
 mod structure;
 mod variable;
 
@@ -13,9 +14,10 @@ use hlsl_syntax::{
 use smol_str::SmolStr;
 
 pub(crate) use self::attributes::Target;
+use self::rules::Role;
 use crate::{
     checker::Checker,
-    decl::DeclId,
+    decl::{DeclId, Modifiers, Variable},
     fingerprint::fingerprint,
     hir::{ExprKind, Value},
     lookup::{Found, Qualifier},
@@ -31,9 +33,11 @@ impl Checker<'_> {
             Decl::Function(function) => self.declare_function(function),
             Decl::Typedef(decl) => {
                 let (ty, modifiers) = self.declaration_specifiers(decl);
+                let shared = Variable { modifiers, ..Variable::new("", ty, self.loc(decl.offset())) };
                 for declarator in decl.declarators() {
-                    let ty = self.with_dimensions(ty.clone(), declarator.dimensions());
-                    self.bind_token(declarator.name(), Entity::Type(ty, modifiers));
+                    let (var, _) = self.variable(&shared, declarator);
+                    self.check_rules(&var, Role::Typedef);
+                    self.bind_token(declarator.name(), Entity::Type(var.ty, modifiers - Modifiers::VOLATILE));
                 }
             }
             Decl::Alias(alias) => {
@@ -157,8 +161,7 @@ fn clashes(earlier: &Entity, later: &Entity) -> bool {
     match (earlier, later) {
         (Type(earlier, _), Type(later, _)) => earlier != later && !earlier.is_error() && !later.is_error(),
         (Global(earlier), Global(later)) => {
-            let is_extern =
-                |global: &crate::decl::Global| global.var.modifiers.contains(crate::decl::Modifiers::EXTERN);
+            let is_extern = |global: &crate::decl::Global| global.var.modifiers.contains(Modifiers::EXTERN);
             earlier.var.ty != later.var.ty || !(is_extern(earlier) || is_extern(later))
         }
         (Template(earlier), Template(later)) => earlier.is_definition && later.is_definition,

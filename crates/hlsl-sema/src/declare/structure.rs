@@ -5,7 +5,7 @@ use std::sync::Arc;
 use hlsl_syntax::ast::{self, Decl, Modifier};
 use rustc_hash::FxHashMap;
 
-use super::Target;
+use super::{Role, Target};
 use crate::{
     attribute::Attributes,
     checker::Checker,
@@ -121,9 +121,7 @@ impl Checker<'_> {
             if var.ty.as_array().is_some_and(|array| array.length.is_none()) {
                 self.error(offset, "array dimensions of struct members must be explicit");
             }
-            if var.modifiers.intersects(Modifiers::GROUPSHARED | Modifiers::EXTERN) {
-                self.error(offset, "a field cannot have a storage class");
-            }
+            self.check_rules(&var, Role::Field);
             if let Some(initializer) = declarator.initializer() {
                 self.error(initializer.offset(), "struct members cannot have default values");
             }
@@ -137,6 +135,7 @@ impl Checker<'_> {
         let scalar = var.ty.scalar().filter(|scalar| !scalar.is_float() && var.ty.flat_len() == 1);
         let fault = match scalar {
             _ if self.options.version < 2021 => "bit-fields need HLSL 2021".into(),
+            _ if var.semantic.is_some() => "a bit-field cannot have a semantic".into(),
             None => format!("bit-field '{}' has non-integral type '{}'", var.name, var.ty),
             Some(scalar) if (i64::from(!var.name.is_empty())..=scalar.bits().into()).contains(&width) => {
                 return Some(width as u32);

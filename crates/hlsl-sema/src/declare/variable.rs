@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use hlsl_syntax::ast::{self, Decl};
 
-use super::Target;
+use super::{Role, Target};
 use crate::{
     Dialect, GlobalItem,
     attribute::AttributeKind,
@@ -89,6 +89,7 @@ impl Checker<'_> {
         let shared = self.shared_parts(decl);
         for declarator in decl.declarators() {
             let (var, bit_field) = self.variable(&shared, declarator);
+            self.check_rules(&var, if buffer.is_some() { Role::BufferMember } else { Role::Global });
             if let Some(bit_field) = bit_field {
                 self.error(bit_field.offset(), "only a field can be a bit-field");
             }
@@ -240,14 +241,10 @@ impl Checker<'_> {
             return;
         }
         let shared = self.shared_parts(decl);
-        if shared.modifiers.intersects(Modifiers::GROUPSHARED | Modifiers::EXTERN)
-            && self.options.dialect == Dialect::Dxc
-        {
-            self.error(decl.offset(), "this storage class is not valid for a local variable");
-        }
         for declarator in decl.declarators() {
             let (var, _) = self.variable(&shared, declarator);
             let offset = var.loc.offset;
+            self.check_rules(&var, Role::Local);
             self.require_storable(&var, "variable");
             if declarator.initializer().is_none() {
                 self.require_sized(&var);

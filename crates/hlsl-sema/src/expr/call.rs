@@ -13,6 +13,7 @@ use crate::{
     decl::{Function, ParamMode},
     hir::{Argument, BinaryOp, ExprId, ExprKind, IntrinsicCall},
     intrinsics::{self, Intrinsic, Namespace, Overloads},
+    leniency::Leniency,
     lookup::Resolved,
     scope::Callable,
     types::{ObjectKind, TemplateArg, Type},
@@ -200,8 +201,8 @@ impl Checker<'_> {
         let arg = self.place_argument(arg);
         let own = self.ty(arg).clone();
         if mode == ParamMode::Reference {
-            if self.category(arg) == Category::Value {
-                self.error(offset, "this argument must be a variable, since it is passed by reference");
+            if self.category(arg) == Category::Value || self.is_bit_field(arg) {
+                self.error(offset, "this argument must be a whole variable, since it is passed by reference");
                 return None;
             }
             self.note_written(arg);
@@ -212,6 +213,10 @@ impl Checker<'_> {
             && let Some(path) = derived.path_to_base(base)
         {
             return Some(self.fields(arg, &path, offset));
+        }
+        if own.flat_len() > ty.flat_len() && !self.options.allows(Leniency::UnequalOutArguments) {
+            self.error(offset, format!("a variable of type '{own}' cannot be truncated to receive a '{ty}'"));
+            return None;
         }
         let fits = self.check_conversion(ty, &own, Style::Implicit, offset)
             && (mode == ParamMode::Out || self.check_conversion(&own, ty, Style::Implicit, offset));

@@ -41,7 +41,11 @@ impl Checker<'_> {
     }
 
     fn index(&mut self, base: ExprId, index: ast::Expr<'_>) -> ExprId {
-        let (base, index, offset) = (self.concrete(base), self.expr(index), index.offset());
+        let (base, checked) = (self.concrete(base), self.expr(index));
+        self.element(base, checked, index.offset())
+    }
+
+    pub(super) fn element(&mut self, base: ExprId, index: ExprId, offset: u32) -> ExprId {
         if let Some(call) = self.overloaded_operator("[]", base, &[index], offset) {
             return call;
         }

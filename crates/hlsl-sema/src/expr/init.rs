@@ -16,6 +16,13 @@ impl Checker<'_> {
     pub(crate) fn initializer(&mut self, expr: ast::Expr<'_>, ty: &Type) -> ExprId {
         let ast::Expr::InitList(list) = expr else {
             let value = self.expr(expr);
+            if matches!(self.frame.body[value].kind, ExprKind::Comma { .. }) && ty.flat_len() > 1 {
+                self.warn(
+                    "comma-in-init",
+                    expr.offset(),
+                    "comma expression used where a constructor may have been intended",
+                );
+            }
             return self.coerce(value, ty);
         };
         let mut operands = Operands::new();

@@ -97,6 +97,7 @@ impl Checker<'_> {
     fn swizzle(&mut self, base: ExprId, name: ast::Token<'_>) -> ExprId {
         let is_constant = self.is_constant_node(base);
         let base = if is_constant { base } else { self.concrete(base) };
+        let base = self.narrowed_place(base);
         let (ty, text) = (self.ty(base), name.text());
         let (rows, columns) = dimensions(ty);
         let parsed = match ty {

@@ -6,6 +6,7 @@
 mod call;
 mod candidates;
 mod conversion;
+mod equality;
 mod index;
 mod init;
 mod member;
@@ -134,12 +135,15 @@ impl Checker<'_> {
             Err(error) => return self.fail(offset, error.to_string()),
             Ok(LiteralValue::String(text)) => return self.add(ExprKind::String(text.into()), Type::String, offset),
             Ok(LiteralValue::Bool(value)) => (Value::Bool(value), Scalar::Bool, Scalar::Bool),
-            Ok(LiteralValue::Int { value, unsigned, long, .. }) => {
-                let scalar = match (long, unsigned) {
+            Ok(LiteralValue::Int { value, unsigned, long, decimal }) => {
+                // To DXC a `long` has 32 bits.
+                let text = ast::View::syntax(literal).text();
+                let is_wide = long && (is_typed || text.contains("ll") || text.contains("LL"));
+                let scalar = match (is_wide, unsigned || (long && !is_wide && !decimal)) {
                     (true, true) => Scalar::U64,
                     (true, false) => Scalar::I64,
                     (false, true) => Scalar::U32,
-                    (false, false) if is_typed => Scalar::I32,
+                    (false, false) if is_typed || long => Scalar::I32,
                     (false, false) => Scalar::LiteralInt,
                 };
                 (Value::Int(value as i64), Scalar::U64, scalar)

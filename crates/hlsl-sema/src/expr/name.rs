@@ -13,8 +13,25 @@ use crate::{
 
 impl Checker<'_> {
     pub(super) fn name_expr(&mut self, path: ast::Path<'_>) -> ExprId {
+        if path.simple().is_none()
+            && let Some(answer) = self.is_same(path)
+        {
+            return answer;
+        }
         let resolved = self.resolve_value(path);
         self.named_value(resolved, last_name(path))
+    }
+
+    /// `std::is_same<A, B>::value`, the one type trait that is built in.
+    fn is_same(&mut self, path: ast::Path<'_>) -> Option<ExprId> {
+        if !path.segments().map(|segment| segment.name.text()).eq(["std", "is_same", "value"]) {
+            return None;
+        }
+        Some(match self.template_args(path.segments().nth(1)?.args).as_deref() {
+            Some([a, b]) => self.add(ExprKind::Literal(Value::Bool(a == b)), Type::BOOL, path.offset()),
+            Some(_) => self.fail(path.offset(), "'std::is_same' takes two types"),
+            None => self.error_expr(path.offset()),
+        })
     }
 
     /// The value that a name stands for; a field is one of `this`.

@@ -96,26 +96,26 @@ impl Checker<'_> {
         if self.any_error(&[lhs, rhs]) {
             return self.error_expr(offset);
         }
-        if self.ty(lhs).as_struct().is_some() {
-            let symbol = match op {
-                Infix::Op(op) => op.text().into(),
-                Infix::Assign(op) => smol_str::format_smolstr!("{}=", op.map_or("", BinaryOp::text)),
-                Infix::Comma => smol_str::SmolStr::new_static(","),
-            };
-            if let Some(call) = self.overloaded_operator(&symbol, lhs, &[rhs], offset) {
-                return call;
-            }
+        if let (Infix::Op(op), Type::Struct(_)) = (op, self.ty(lhs))
+            && let Some(call) = self.overloaded_operator(op.text(), lhs, &[rhs], offset)
+        {
+            return call;
         }
         let checked = match op {
             Infix::Op(op @ (BinaryOp::And | BinaryOp::Or)) if !self.has_vector_logic() => {
                 self.short_circuit(op, lhs, rhs, offset)
             }
+            Infix::Op(op @ (BinaryOp::Eq | BinaryOp::Ne))
+                if self.options.allows(Leniency::AggregateOperands) && self.ty(lhs).scalar().is_none() =>
+            {
+                self.compare_aggregates(op, lhs, rhs, offset)
+            }
             Infix::Op(op) => self.binary(op, lhs, rhs, offset),
             Infix::Assign(op) => self.assignment(op, lhs, rhs, offset),
-            Infix::Comma => {
+            Infix::Comma => self.overloaded_operator(",", lhs, &[rhs], offset).or_else(|| {
                 let (first, second) = (self.concrete(lhs), self.concrete(rhs));
                 Some(self.add(ExprKind::Comma { first, second }, self.ty(second).clone(), offset))
-            }
+            }),
         };
         checked.unwrap_or_else(|| self.error_expr(offset))
     }

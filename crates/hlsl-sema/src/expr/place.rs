@@ -106,6 +106,11 @@ impl Checker<'_> {
         id
     }
 
+    pub(super) fn is_bit_field(&self, id: ExprId) -> bool {
+        let ExprKind::Field { base, index } = self.frame.body[id].kind else { return false };
+        self.ty(base).as_struct().is_some_and(|def| def.fields[index as usize].bit_width.is_some())
+    }
+
     /// Notes that the variable under a place needs an address.
     pub(super) fn note_written(&mut self, id: ExprId) {
         if let Category::Writable(Some(local)) = self.category(id) {
