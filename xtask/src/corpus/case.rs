@@ -63,7 +63,9 @@ impl Case {
     fn parse(path: &Path, text: &str) -> Result<Case> {
         let mut case = Case { path: path.to_owned(), messages: Vec::new(), variants: Vec::new() };
         for (line, text) in (1..).zip(text.lines()) {
-            for comment in text.split("// ").skip(1) {
+            // Several comments can follow code, but one that has its line to itself may quote another.
+            let pieces = if text.starts_with("//") { 2 } else { usize::MAX };
+            for comment in text.splitn(pieces, "// ").skip(1) {
                 let Some((head, value)) = comment.split_once(':') else { continue };
                 case.directive(line, head, value.trim()).with_context(|| format!("line {line}"))?;
             }

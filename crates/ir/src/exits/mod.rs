@@ -356,3 +356,6 @@ fn relay(module: &mut Module, obstacle: Value, inner: &[Value]) {
         module.append(region, jump);
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,95 @@
+use expect_test::{Expect, expect};
+
+use crate::Module;
+
+/// Lowers the exits of a function that has the parameters `%0: bool` and `%1: i32`.
+fn check(body: &str, expected: Expect) {
+    let mut module: Module = format!("fn #0 \"f\" i32 {{\n%0 = Param bool\n%1 = Param i32\n{body}\n}}").parse().unwrap();
+    super::lower_exits(&mut module);
+    module.verify().unwrap();
+    expected.assert_eq(&module.to_string());
+}
+
+#[test]
+fn code_after_an_early_exit_moves_into_the_other_branch() {
+    check(
+        "%2 = Block {
+           %3 = If %0 {
+             Exit %2 i32(7)
+           } {
+             Exit %3
+           }
+           %4 = IAdd i32 %1 %1
+           Exit %2 %4
+         }
+         %5 = Result i32
+         Return %5",
+        expect![[""]],
+    );
+}
+
+#[test]
+fn an_exit_from_a_last_loop_needs_no_flag() {
+    check(
+        "%2 = Block {
+           %3 = Loop {
+             %4 = If %0 {
+               Exit %2 %1
+             } {
+               Exit %3
+             }
+             Continue %3
+           } {
+             Repeat %3
+           }
+           Exit %2 i32(7)
+         }
+         %5 = Result i32
+         Return %5",
+        expect![[""]],
+    );
+}
+
+#[test]
+fn an_exit_of_an_outer_loop_is_relayed_by_a_flag() {
+    check(
+        "%2 = Loop {
+           %3 = Loop {
+             %4 = If %0 {
+               Exit %2 %1
+             } {
+               Exit %3
+             }
+             Continue %3
+           } {
+             Repeat %3
+           }
+           Continue %2
+         } {
+           Repeat %2
+         }
+         %5 = Result i32
+         Return %5",
+        expect![[""]],
+    );
+}
+
+#[test]
+fn a_step_that_can_end_the_invocation_moves_into_the_body() {
+    check(
+        "%2 = Loop %1 {
+           %3 = Param i32
+           Continue %2 %3
+         } {
+           %4 = Param i32
+           %5 = If %0 {
+             Kill
+           } {
+             Exit %5
+           }
+           Repeat %2 %4
+         }
+         Return %1",
+        expect![[""]],
+    );
+}
