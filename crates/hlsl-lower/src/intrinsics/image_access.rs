@@ -49,7 +49,7 @@ impl Access {
 
     /// Appends the mask of image operands and their values, if there are any.
     ///
-    /// A single offset is always marked constant, and the optimiser checks that once it has folded.
+    /// The optimiser marks an offset constant if it folds to one, and otherwise allows it only in a gather.
     pub fn append_operands(&self, b: &mut Builder, operands: &mut SmallVec<[Value; 8]>) {
         let is_zero = |b: &mut Builder, value: Value| {
             let ty = b.ty(value);
@@ -60,11 +60,13 @@ impl Access {
             [only] => (Some(only).filter(|&only| !is_zero(b, only)), None),
             _ => (None, Some(b.join(&self.offsets))),
         };
+        let is_constant = offset.is_some_and(|offset| offset.is_item());
+        let offset_bit = if is_constant { ImageOperands::CONST_OFFSET } else { ImageOperands::OFFSET };
         let groups = [
             (ImageOperands::BIAS, self.bias.as_slice()),
             (ImageOperands::LOD, self.level.as_slice()),
             (ImageOperands::GRAD, &self.gradients),
-            (ImageOperands::CONST_OFFSET, offset.as_slice()),
+            (offset_bit, offset.as_slice()),
             (ImageOperands::CONST_OFFSETS, offsets.as_slice()),
             (ImageOperands::SAMPLE, self.sample.as_slice()),
             (ImageOperands::MIN_LOD, self.clamp.as_slice()),

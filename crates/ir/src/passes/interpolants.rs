@@ -6,14 +6,13 @@
 //! %z = InterpolateAtCentroid %y         %z = VectorShuffle %c %c 1 0
 //! ```
 //!
-//! Calls are inlined and locals are in SSA form by now. The operand's computation is repeated with each load of an
-//! input replaced.
+//! The operand's computation is repeated with each load of an input replaced, which works once calls are inlined and
+//! locals are in SSA form.
 
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 use spirv::{Decoration, ExecutionModel, Op as S, StorageClass};
 
-use super::Error;
 use crate::{Effect, Module, Op, Type, TypeKind, Value};
 
 /// How many operations may lie between an input and its interpolation.
@@ -24,34 +23,28 @@ const VERTICES: u32 = 3;
 
 type Values = SmallVec<[Value; 4]>;
 
-/// Whether `op` is one that this pass resolves.
-pub(super) fn is_request(op: Op) -> bool {
-    use spirv::GlslStd450Op::{InterpolateAtCentroid, InterpolateAtOffset, InterpolateAtSample};
-    matches!(op, Op::AtVertex | Op::Glsl(InterpolateAtCentroid | InterpolateAtSample | InterpolateAtOffset))
+/// Whether `inst` still has a value where it needs a pointer to an input.
+pub(super) fn is_unresolved(module: &Module, inst: Value) -> bool {
+    let op = module.op(inst);
+    op == Op::AtVertex || (op.is_interpolation() && !is_input(module, module.operands(inst)[0]))
 }
 
-pub(super) fn run(module: &mut Module) -> Result<(), Error> {
-    let is_open =
-        |&inst: &Value| is_request(module.op(inst)) && module.as_pointer(module.ty(module.operands(inst)[0])).is_none();
-    let requests: Vec<Value> = all_insts(module).filter(is_open).collect();
-    let has_fragments = module.entry_points.iter().any(|entry| entry.model == ExecutionModel::Fragment);
-    if has_fragments && requests.iter().any(|&request| module.op(request) == Op::AtVertex) {
+/// Leaves alone what it cannot trace to an input.
+pub(super) fn resolve(module: &mut Module) {
+    if !module.entry_points.iter().any(|entry| entry.model == ExecutionModel::Fragment) {
+        return;
+    }
+    let requests: Vec<Value> = all_insts(module).filter(|&inst| is_unresolved(module, inst)).collect();
+    if requests.iter().any(|&request| module.op(request) == Op::AtVertex) {
         expose_vertices(module);
     }
     for request in requests {
-        let location = module.location(request);
         let operand = module.operands(request)[0];
-        let mut replay = Replay { module, request, done: FxHashMap::default() };
-        let value = replay.value(operand, 0).filter(|_| has_fragments).ok_or_else(|| Error {
-            location,
-            message: "an attribute must come straight from a pixel shader's input: a 32-bit one to be evaluated, or \
-                      a 'nointerpolation' one to be read at a vertex"
-                .to_owned(),
-        })?;
-        module.replace_uses(request, value);
-        module.remove(request);
+        if let Some(value) = (Replay { module, request, done: FxHashMap::default() }).value(operand, 0) {
+            module.replace_uses(request, value);
+            module.remove(request);
+        }
     }
-    Ok(())
 }
 
 fn all_insts(module: &Module) -> impl Iterator<Item = Value> {
@@ -73,6 +66,7 @@ fn expose_vertices(module: &mut Module) {
             && is_input(module, value)
             && has(module, value, Decoration::Flat)
             && !has(module, value, Decoration::BuiltIn)
+            && !has(module, value, Decoration::PerVertexKHR)
     };
     let reads_flat = |&inst: &Value| module.operands(inst).first().is_some_and(|&first| is_flat(module, first));
     let readers: Vec<Value> = all_insts(module).filter(reads_flat).collect();

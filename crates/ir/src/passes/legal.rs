@@ -1,11 +1,11 @@
 //! Finds what Vulkan forbids and the other passes could not remove.
 
 use la_arena::ArenaMap;
-use spirv::{Op as S, StorageClass};
+use spirv::{ExecutionModel, Op as S, StorageClass};
 
 use super::writer::image_offset;
-use super::{Error, MAX_NESTING};
-use crate::{Module, Op, Region, Value};
+use super::{Error, MAX_NESTING, interpolants};
+use crate::{Effect, Module, Op, Region, Value};
 
 const UNRESOLVED: &str =
     "cannot tell at compile time which resource this is; choose among resources by indexing one global array of them";
@@ -44,11 +44,24 @@ fn fault(module: &Module, inst: Value) -> Option<&'static str> {
         }
         Op::Spv(S::Variable) if module.holds_resource(module.pointee(inst)) => Some(UNRESOLVED),
         Op::Spv(S::Store) if module.holds_resource(module.ty(operands[1])) => Some("a resource cannot be stored here"),
-        _ if op.is_interpolation() => (class(operands[0]) != Some(StorageClass::Input))
-            .then_some("only a pixel shader's input can be evaluated at a position"),
+        _ if interpolants::is_unresolved(module, inst) => Some(if op == Op::AtVertex {
+            "only a pixel shader's 'nointerpolation' input can be read at a vertex"
+        } else {
+            "only a pixel shader's 32-bit input can be evaluated at a position"
+        }),
+        _ if op.effect() == Effect::Derivative && !has_quads(module) => Some(
+            "derivatives, and sampling without an explicit level, need a pixel, compute, mesh or amplification shader",
+        ),
         Op::Spv(S::ImageGather | S::ImageDrefGather | S::ImageSparseGather | S::ImageSparseDrefGather) => None,
         _ => image_offset(op, operands).map(|_| "a texel offset must be a constant, except in a gather"),
     }
+}
+
+/// Whether the module may run in a stage whose invocations come in groups of four.
+fn has_quads(module: &Module) -> bool {
+    use ExecutionModel::{Fragment, GLCompute, MeshEXT, TaskEXT};
+    let mut models = module.entry_points.iter().map(|entry| entry.model);
+    module.entry_points.is_empty() || models.any(|model| matches!(model, Fragment | GLCompute | MeshEXT | TaskEXT))
 }
 
 /// A phi or a temporary is not something the user wrote, so the fault is shown where its value is finally used.

@@ -1,5 +1,6 @@
 //! Legalisation and optimisation.
 
+mod interpolants;
 mod legal;
 mod rebuild;
 mod spread;
@@ -10,7 +11,7 @@ use crate::code::Code;
 use crate::{Location, Module};
 
 /// The names that [`Options::print_after`] takes besides `all`. The first stands for the module as it was given.
-pub const PASSES: [&str; 6] = ["input", "precise", "rebuild", "sweep", "non-uniform", "globals"];
+pub const PASSES: [&str; 7] = ["input", "precise", "rebuild", "sweep", "interpolants", "non-uniform", "globals"];
 /// The most instructions that inlining and unrolling may add in one rebuild.
 pub const MAX_GROWTH: usize = 4_000_000;
 /// The most iterations that one loop is unrolled to.
@@ -84,6 +85,7 @@ fn simplify(module: &mut Module, options: &Options, spare: &mut Code) -> Result<
             if outcome.is_ok() || round == MAX_ROUNDS {
                 return Ok(outcome);
             }
+            run(module, options, "interpolants", interpolants::resolve)?;
         }
     }
 }

@@ -232,7 +232,7 @@ impl<'a> Cloner<'a> {
     /// Copies an ordinary instruction, given what its operands stand for.
     fn copy(&mut self, inst: Value, mut operands: Values) -> Value {
         let (op, ty) = (self.source[inst].op, self.source[inst].ty);
-        if op == Op::Spv(S::ImageTexelPointer) || op.is_interpolation() {
+        if op == Op::Spv(S::ImageTexelPointer) {
             operands[0] = self.original_of_copy(operands[0]).unwrap_or(operands[0]);
         }
         let mut spills = Vec::new();
