@@ -43,7 +43,7 @@ pub(crate) fn compile(
 
     // After a missing header, every later error would only be its echo.
     if options.last_phase >= Phase::Check && !report.has_errors() {
-        let program = check(db, &unit, options, &mut report);
+        let program = check(db, &unit, &check_options(options), &mut report);
         if options.last_phase >= Phase::Generate && !report.has_errors() {
             back_end::generate(&unit, &program, options, &mut compilation, &mut report, teardown);
         }
@@ -59,7 +59,8 @@ pub(crate) fn analyze(db: &dyn hlsl_sema::Db, job: &Job, mut resolver: Resolver<
     let for_editor = PreprocessOptions { record_for_editor: true, ..preprocess_options(&job.options) };
     let unit = preprocess(job, &mut resolver, for_editor, &mut report);
     let (before_check, is_incomplete) = (report.diagnostics.len(), report.has_errors());
-    let program = check(db, &unit, &job.options, &mut report);
+    let for_editor = hlsl_sema::Options { record_mentions: true, ..check_options(&job.options) };
+    let program = check(db, &unit, &for_editor, &mut report);
     if is_incomplete {
         report.diagnostics.truncate(before_check);
     }
@@ -71,7 +72,7 @@ fn preprocess_options(options: &Options) -> PreprocessOptions {
         defines: initial_macros(options),
         preamble: options.preamble.clone(),
         ignore_line_directives: options.language.ignore_line_directives,
-        legacy_macro_expansion: options.language.legacy_macro_expansion,
+        legacy_macro_expansion: options.language.legacy_macro_expansion || options.lowering.is_glslang(),
         record_for_editor: false,
     }
 }
@@ -92,17 +93,21 @@ fn syntax_tree(unit: &Unit) -> String {
     format!("{:#?}", rowan::SyntaxNode::<hlsl_syntax::Hlsl>::new_root(parse.green))
 }
 
-fn check(db: &dyn hlsl_sema::Db, unit: &Unit, options: &Options, report: &mut Report<'_>) -> Program {
-    let _span = info_span!("check").entered();
+fn check_options(options: &Options) -> hlsl_sema::Options {
     let Options { language, lowering, .. } = options;
-    let settings = hlsl_sema::Options {
+    hlsl_sema::Options {
         version: language.version,
         shader_model: options.shader_model(),
         native_16bit: language.enable_16bit_types,
         dialect: if lowering.is_glslang() { hlsl_sema::Dialect::Glslang } else { hlsl_sema::Dialect::Dxc },
         backwards_compatible: language.dx9,
-    };
-    let program = hlsl_sema::check(db, unit, &settings);
+        record_mentions: false,
+    }
+}
+
+fn check(db: &dyn hlsl_sema::Db, unit: &Unit, options: &hlsl_sema::Options, report: &mut Report<'_>) -> Program {
+    let _span = info_span!("check").entered();
+    let program = hlsl_sema::check(db, unit, options);
     report.add_all(unit, &program.diagnostics);
     program
 }

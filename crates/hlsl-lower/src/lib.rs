@@ -28,7 +28,7 @@ mod usage;
 
 use hlsl_sema::{Diagnostic, Program};
 use hlsl_syntax::Loc;
-pub use interface::description;
+pub use interface::{description, system_values::system_value_names};
 pub use options::Options;
 
 use crate::context::Context;

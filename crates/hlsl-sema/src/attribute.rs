@@ -92,6 +92,9 @@ macro_rules! attribute_kinds {
         }
 
         impl AttributeKind {
+            /// Every kind.
+            pub const ALL: &[AttributeKind] = &[$(AttributeKind::$kind,)*];
+
             /// The kind with this name in lower case, `vk::` included.
             pub fn from_name(name: &str) -> Option<AttributeKind> {
                 match name {

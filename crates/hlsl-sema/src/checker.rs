@@ -13,6 +13,7 @@ use crate::{
     env::Env,
     hir::{Body, Definition, Expr, ExprId, ExprKind, Fragment},
     locals::Locals,
+    mention::Mention,
     scope::{Entity, Scope, Symbol},
     suggest::Misspelling,
     types::Type,
@@ -39,6 +40,9 @@ pub(crate) struct Checked {
     pub(crate) struct_instances: Vec<Arc<StructDef>>,
     pub(crate) diagnostics: Vec<Diagnostic>,
     pub(crate) misspellings: Vec<Misspelling>,
+    /// Moved to `shared_mentions` when the check ends.
+    pub(crate) mentions: Vec<Mention>,
+    pub(crate) shared_mentions: Option<Arc<[Mention]>>,
 }
 
 pub(crate) struct Checker<'a> {
@@ -139,6 +143,7 @@ impl<'a> Checker<'a> {
 
     fn finish(mut self, parse: &Parse) -> Checked {
         self.out.diagnostics.append(&mut self.instance_diagnostics);
+        self.out.shared_mentions = self.options.record_mentions.then(|| mem::take(&mut self.out.mentions).into());
         if let Some(first) = parse.errors.first() {
             // What follows a syntax error was read by guesswork, so its other faults are likely not the user's.
             let key = self.frame.source.key;
@@ -156,6 +161,7 @@ impl<'a> Checker<'a> {
     }
 
     pub(crate) fn add(&mut self, kind: ExprKind, ty: Type, offset: u32) -> ExprId {
+        self.mention(offset, |checker| checker.referent(&kind, &ty));
         self.frame.body.exprs.alloc(Expr { kind, ty, offset })
     }
 

@@ -22,6 +22,7 @@ pub mod intrinsics;
 mod leniency;
 mod locals;
 mod lookup;
+pub mod mention;
 mod options;
 mod overload;
 mod program;

@@ -13,6 +13,8 @@ pub struct Options {
     pub dialect: Dialect,
     /// Whether Direct3D 9 habits are allowed: DXC's `-Gec` and glslang's `--hlsl-dx9-compatible`.
     pub backwards_compatible: bool,
+    /// Whether to fill [`crate::Program::mentions`].
+    pub record_mentions: bool,
 }
 
 /// The compiler whose reading of HLSL is followed.
@@ -31,6 +33,7 @@ impl Default for Options {
             native_16bit: false,
             dialect: Dialect::Dxc,
             backwards_compatible: false,
+            record_mentions: false,
         }
     }
 }

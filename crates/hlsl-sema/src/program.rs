@@ -9,6 +9,7 @@ use crate::{
     decl::{BufferBlock, DeclId, Function, Global, StructDef},
     env::SymbolTable,
     hir::{Definition, Fragment},
+    mention::Mention,
     scope::Symbol,
 };
 
@@ -25,6 +26,8 @@ pub struct Program {
     pub prototypes: Vec<Arc<Function>>,
     /// Errors and warnings, in source order.
     pub diagnostics: Vec<Diagnostic>,
+    /// What names stand for, one list for each chunk or instance. At one place, the first is the name's own.
+    pub mentions: Vec<Arc<[Mention]>>,
     pub(crate) table: SymbolTable,
     pub(crate) namespaces: FxHashSet<DeclId>,
     pub(crate) definition_of: FxHashMap<DeclId, u32>,

@@ -14,6 +14,7 @@ use crate::{
     decl::Modifiers,
     hir::Value,
     lookup::{Found, Qualifier},
+    mention::Referent,
     scope::{Entity, ScopeKind},
     templates::TemplateKind,
     types::{Major, ObjectKind, ObjectType, Scalar, TemplateArg, Type},
@@ -150,6 +151,12 @@ impl Checker<'_> {
 
     /// The type that a name stands for. `what` words the error if it stands for nothing.
     pub(crate) fn named_type(&mut self, qualifier: &Qualifier, segment: Segment<'_>, what: &str) -> (Type, Modifiers) {
+        let named = self.find_type(qualifier, segment, what);
+        self.mention(segment.name.offset(), |_| (!named.0.is_error()).then(|| Referent::Type(named.0.clone())));
+        named
+    }
+
+    fn find_type(&mut self, qualifier: &Qualifier, segment: Segment<'_>, what: &str) -> (Type, Modifiers) {
         let (name, offset) = (segment.name.text(), segment.name.offset());
         let (entities, namespace) = match self.search_in(qualifier, name) {
             Found::Entities(entities) => (entities, None),

@@ -197,6 +197,7 @@ impl<'a> Linker<'a> {
         self.program.initializers.extend(checked.initializers.iter().cloned());
         self.program.diagnostics.extend_from_slice(&checked.diagnostics);
         self.misspellings.extend(&checked.misspellings);
+        self.program.mentions.extend(checked.shared_mentions.clone());
         if !checked.instances.is_empty() {
             let needs: Arc<[u64]> = self.table.needed_by_types(env).into();
             let wanted = |(function, call): &(Arc<Function>, Loc)| Wanted {

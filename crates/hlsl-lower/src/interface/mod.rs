@@ -18,7 +18,7 @@ mod resource_variables;
 mod signature;
 mod signature_checks;
 mod stage_variables;
-mod system_values;
+pub(crate) mod system_values;
 
 use hlsl_sema::{decl::DeclId, types::Type};
 use hlslc_ir::{self as ir, Value};

@@ -280,6 +280,11 @@ pub(super) fn system_values(name: &str) -> impl Iterator<Item = &'static SystemV
     SYSTEM_VALUES.iter().filter(move |row| row.name.eq_ignore_ascii_case(name))
 }
 
+/// The system-value semantics without their `SV_`, some more than once.
+pub fn system_value_names() -> impl Iterator<Item = &'static str> {
+    SYSTEM_VALUES.iter().map(|row| row.name).chain(["Target"])
+}
+
 /// The meaning of `[[vk::builtin(name)]]`.
 pub(super) fn vulkan_built_in(name: &str) -> Option<&'static SystemValue> {
     VULKAN_BUILT_INS.iter().find(|row| row.name == name)

@@ -8,6 +8,7 @@ use crate::{
     hir::{Components, ExprId, ExprKind, Value},
     intrinsics,
     lookup::Resolved,
+    mention::Referent,
     suggest,
     types::{ObjectKind, Type},
 };
@@ -19,8 +20,9 @@ impl Checker<'_> {
     }
 
     pub(super) fn member(&mut self, object: ExprId, member: ast::Member<'_>) -> ExprId {
+        let object = self.member_owner(object, member);
         let Some(name) = member.name() else { return self.error_expr(member.offset()) };
-        let (object, offset) = (self.member_owner(object, member), name.offset());
+        let offset = name.offset();
         match self.ty(object) {
             Type::Struct(def) => {
                 let resolved = self.lookup_member(&def.clone(), name.text());
@@ -46,6 +48,9 @@ impl Checker<'_> {
     /// What a member is looked up in: the contents of a constant buffer, or the base in `e.Base::name`.
     pub(super) fn member_owner(&mut self, object: ExprId, member: ast::Member<'_>) -> ExprId {
         let object = self.contents(object);
+        self.mention(ast::View::syntax(member.base()).range().end, |checker| {
+            Some(Referent::Object(checker.ty(object).clone()))
+        });
         if self.ty(object).as_struct().is_none() {
             return object;
         }
