@@ -271,6 +271,11 @@ impl Module {
         successors(self.first(region), move |&inst| self.walk_next(inst, region))
     }
 
+    /// Every instruction of every function, in program order.
+    pub fn all_insts(&self) -> impl Iterator<Item = Value> {
+        self.functions.values().flat_map(|function| self.walk(function.body))
+    }
+
     /// The instruction after `inst` in a [`Module::walk`] of `root`.
     #[inline]
     pub fn walk_next(&self, mut inst: Value, root: Region) -> Option<Value> {

@@ -155,9 +155,11 @@ impl Op {
         matches!(self, Op::Spv(S::AccessChain | S::InBoundsAccessChain))
     }
 
-    /// Whether this evaluates the input that its first operand points to.
+    /// Whether this reads the input behind its first operand at another position. That operand is a value until the
+    /// optimiser has tied it to an input variable.
     pub fn is_interpolation(self) -> bool {
-        matches!(self, Op::Glsl(op) if (GlslOp::InterpolateAtCentroid..=GlslOp::InterpolateAtOffset).contains(&op))
+        use spirv::GlslStd450Op::{InterpolateAtCentroid, InterpolateAtOffset, InterpolateAtSample};
+        matches!(self, Op::AtVertex | Op::Glsl(InterpolateAtCentroid | InterpolateAtSample | InterpolateAtOffset))
     }
 
     /// Whether each lane of a vector result depends only on the same lane of the vector operands.

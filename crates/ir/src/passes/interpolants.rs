@@ -34,7 +34,7 @@ pub(super) fn resolve(module: &mut Module) {
     if !module.entry_points.iter().any(|entry| entry.model == ExecutionModel::Fragment) {
         return;
     }
-    let requests: Vec<Value> = all_insts(module).filter(|&inst| is_unresolved(module, inst)).collect();
+    let requests: Vec<Value> = module.all_insts().filter(|&inst| is_unresolved(module, inst)).collect();
     if requests.iter().any(|&request| module.op(request) == Op::AtVertex) {
         expose_vertices(module);
     }
@@ -45,10 +45,6 @@ pub(super) fn resolve(module: &mut Module) {
             module.remove(request);
         }
     }
-}
-
-fn all_insts(module: &Module) -> impl Iterator<Item = Value> {
-    module.functions().flat_map(|function| module.walk(module.function(function).body))
 }
 
 fn has(module: &Module, variable: Value, kind: Decoration) -> bool {
@@ -69,7 +65,7 @@ fn expose_vertices(module: &mut Module) {
             && !has(module, value, Decoration::PerVertexKHR)
     };
     let reads_flat = |&inst: &Value| module.operands(inst).first().is_some_and(|&first| is_flat(module, first));
-    let readers: Vec<Value> = all_insts(module).filter(reads_flat).collect();
+    let readers: Vec<Value> = module.all_insts().filter(reads_flat).collect();
     let variables: Vec<Value> = module.globals.iter().copied().filter(|&global| is_flat(module, global)).collect();
     for variable in variables {
         let array = module.array_type(module.pointee(variable), VERTICES);

@@ -53,7 +53,7 @@ fn fault(module: &Module, inst: Value) -> Option<&'static str> {
             "derivatives, and sampling without an explicit level, need a pixel, compute, mesh or amplification shader",
         ),
         Op::Spv(S::ImageGather | S::ImageDrefGather | S::ImageSparseGather | S::ImageSparseDrefGather) => None,
-        _ => image_offset(op, operands).map(|_| "a texel offset must be a constant, except in a gather"),
+        _ => image_offset(op, operands).filter(|(_, offset)| offset.is_inst()).map(|_| "a texel offset must be a constant, except in a gather"),
     }
 }
 

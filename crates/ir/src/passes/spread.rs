@@ -67,7 +67,7 @@ fn reach(module: &Module, seeds: Vec<Value>, mut edges: Vec<(Value, Value)>) -> 
 /// All data flow, with that through operands limited to the instructions that `passes_on` accepts.
 fn flow(module: &Module, passes_on: impl Fn(Value) -> bool) -> Vec<(Value, Value)> {
     let mut flow = hidden_flow(module);
-    let insts = module.functions().flat_map(|function| module.walk(module.function(function).body));
+    let insts = module.all_insts();
     for inst in insts.filter(|&inst| passes_on(inst)) {
         let skipped = usize::from(module.op(inst) == Op::Spv(S::Store));
         flow.extend(module.operands(inst)[skipped..].iter().map(|&operand| (operand, inst)));

@@ -227,7 +227,7 @@ fn prune_lanes(module: &mut Module, inst: Value, lanes: Demand) {
 /// Drops the global variables that nothing needs.
 pub(super) fn sweep_globals(module: &mut Module, options: &Options) {
     let mut used = ValueMap::new(module, false);
-    let code = module.functions().flat_map(|function| module.walk(module.function(function).body));
+    let code = module.all_insts();
     let interfaces = module.entry_points.iter().flat_map(|entry| &entry.interface);
     let mut work: Vec<Value> = Vec::new();
     for &item in code.flat_map(|inst| module.operands(inst)).chain(interfaces).filter(|operand| operand.is_item()) {

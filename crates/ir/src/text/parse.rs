@@ -45,11 +45,11 @@ enum Token {
 }
 
 static OPS: LazyLock<FxHashMap<String, Op>> = LazyLock::new(|| {
-    use Op::{Block, Call, Continue, Exit, If, Inline, Loop, Param, Repeat, Return, Switch};
+    use Op::{AtVertex, Block, Call, Continue, Exit, If, Inline, Loop, Param, Repeat, Return, Switch};
     let spirv = (0..=u16::MAX.into()).filter_map(S::from_u32).map(Op::Spv);
     let glsl = (0..=u8::MAX.into()).filter_map(GlslOp::from_u32).map(Op::Glsl);
     // Ours come last, to replace SPIR-V's operations of the same name.
-    let own = [Inline, Call, Param, Op::Result, If, Switch, Loop, Block, Exit, Continue, Repeat, Return];
+    let own = [Inline, AtVertex, Call, Param, Op::Result, If, Switch, Loop, Block, Exit, Continue, Repeat, Return];
     spirv.chain(glsl).chain(own).map(|op| (op.to_string(), op)).collect()
 });
 

@@ -64,7 +64,7 @@ impl<'m> Printer<'m> {
         let mut printer = Printer { module, values: None, types: vec![0; module.type_count()] };
         let mut values = ValueMap::new(module, usize::MAX);
         printer.items().enumerate().for_each(|(number, item)| values[item] = number);
-        let insts = module.functions().flat_map(|function| module.walk(module.function(function).body));
+        let insts = module.all_insts();
         insts.filter(|&inst| printer.defines(inst)).enumerate().for_each(|(number, inst)| values[inst] = number);
         let named: Vec<Type> = printer.named_types().collect();
         named.into_iter().enumerate().for_each(|(number, ty)| printer.types[ty.index()] = number);

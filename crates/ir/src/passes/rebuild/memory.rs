@@ -95,6 +95,15 @@ impl Cloner<'_> {
         self.out.as_constant(index).map(|index| index.try_into().unwrap_or(u32::MAX))
     }
 
+    /// The signedness of an index means nothing, and must not hide that two chains are equal.
+    fn canonical_index(&mut self, index: Value) -> Value {
+        let index = self.out.without_sign_cast(index);
+        match self.out.as_constant(index) {
+            Some(bits) if self.out.ty(index) == Type::U32 => self.out.constant(Type::I32, bits),
+            _ => index,
+        }
+    }
+
     /// Storage classes and types come from `base`, so code inlined with any kind of pointer is typed right.
     pub(super) fn access_chain(&mut self, base: Value, indices: &[Value]) -> Value {
         let Some((&first, rest)) = indices.split_first() else { return base };
@@ -105,6 +114,7 @@ impl Cloner<'_> {
         }
         let whole = if base.is_shadow() { self.shadows.ty(base) } else { self.out.pointee(base) };
         let ty = indices.iter().fold(whole, |ty, &index| self.out.part_type(ty, self.index_value(index).unwrap_or(0)));
+        let indices: &Values = &indices.iter().map(|&index| self.canonical_index(index)).collect();
         if let Some(shape) = shape {
             return self.shadows.extend(shape, ty, Some(base), indices);
         }
@@ -187,10 +197,11 @@ impl Cloner<'_> {
                 self.access_chain(spill, rest)
             }
         };
-        self.load_memory(real, &[])
+        let loaded = self.load_memory(real, &[]);
+        if loaded.is_shadow() { loaded } else { self.out.relayout(self.shadows.ty(pointer), loaded) }
     }
 
-    /// A pointer to read-only memory that holds `value`.
+    /// A pointer to read-only memory that holds `value`, perhaps in another layout.
     fn read_only_copy(&mut self, value: Value) -> Option<Value> {
         match self.shadows.shape(value) {
             Some(Shape::Handle) => Some(self.shadows.extend(Shape::Chain, self.shadows.ty(value), Some(value), &[])),
@@ -204,7 +215,9 @@ impl Cloner<'_> {
                 if let Some(&[pointer]) = self.out.defined_by(value, S::Load) {
                     return self.out.is_read_only(pointer).then_some(pointer);
                 }
-                let operands = Values::from_slice(self.out.defined_by(value, S::CompositeExtract)?);
+                let operands =
+                    self.out.defined_by(value, S::CompositeExtract).or(self.out.defined_by(value, S::CopyLogical));
+                let operands = Values::from_slice(operands?);
                 let whole = self.read_only_copy(operands[0])?;
                 let indices: Values = operands[1..].iter().map(|index| self.out.const_u32(index.payload())).collect();
                 Some(self.access_chain(whole, &indices))
@@ -228,7 +241,7 @@ impl Cloner<'_> {
         })
     }
 
-    /// For a pointer to a local copy of an input or a resource, the pointer to the original.
+    /// For a pointer to a local copy of a resource, the pointer to the original.
     pub(super) fn original_of_copy(&mut self, pointer: Value) -> Option<Value> {
         let value = self.points_to_slots(pointer).then(|| self.load(pointer, &[]))?;
         self.read_only_copy(value)

@@ -4,10 +4,14 @@ use spirv::Op as S;
 
 use super::{Values, Writer, fold};
 use crate::constants::float_from_bits;
-use crate::{Flags, GlslOp as G, Op, Type, Value};
+use crate::{Flags, GlslOp as G, Op, Type, TypeKind, Value};
 
 impl Writer<'_> {
     pub(super) fn simplify_algebra(&mut self, op: Op, ty: Type, operands: &[Value]) -> Option<Value> {
+        if ignores_signedness(op) && operands.iter().any(|&operand| self.without_sign_cast(operand) != operand) {
+            let operands: Values = operands.iter().map(|&operand| self.without_sign_cast(operand)).collect();
+            return Some(self.emit(op, ty, &operands));
+        }
         let simpler = match (op, operands) {
             (Op::Spv(S::Select), &[condition, a, b]) => self.simplify_select(ty, condition, a, b),
             (Op::Spv(op), &[a]) => self.simplify_unary(op, ty, a),
@@ -22,6 +26,18 @@ impl Writer<'_> {
         let simpler =
             simpler.map(|value| if self.ty(value) == ty { value } else { self.emit(S::Bitcast, ty, &[value]) });
         simpler.or_else(|| self.scalarize_splats(op, ty, operands))
+    }
+
+    /// The integer that `value` is, before any change of signedness.
+    pub fn without_sign_cast(&self, value: Value) -> Value {
+        let shape = |value| match (self.lanes(self.ty(value)), self.kind(self.lanes(self.ty(value)).0)) {
+            ((_, count), &TypeKind::Int { width, .. }) => Some((count, width)),
+            _ => None,
+        };
+        match self.defined_by(value, S::Bitcast) {
+            Some(&[inner]) if shape(inner).is_some() && shape(inner) == shape(value) && self.optimizing() => inner,
+            _ => value,
+        }
     }
 
     /// Whether the instruction being added may be rewritten in ways that change rounding, NaNs or signs of zero.
@@ -98,6 +114,7 @@ impl Writer<'_> {
                 Some(self.emit(S::IAdd, ty, &[a, negated]))
             }
             (S::IAdd | S::IMul | S::BitwiseAnd | S::BitwiseOr | S::BitwiseXor, _) => self.reassociate(op, op, ty, a, b),
+            (S::UDiv | S::UMod, _) if self.splat_bits(a) == Some(0) => Some(a),
             (S::UMod, Some(bits)) if bits.is_power_of_two() => {
                 let mask = self.constant(ty, bits - 1);
                 Some(self.emit(S::BitwiseAnd, ty, &[a, mask]))
@@ -193,4 +210,12 @@ impl Writer<'_> {
             _ => None,
         }
     }
+}
+
+/// Whether the operation, and not their types, says how to read its integer operands.
+#[rustfmt::skip]
+fn ignores_signedness(op: Op) -> bool {
+    let Op::Spv(op) = op else { return false };
+    (S::IEqual..=S::SLessThanEqual).contains(&op) || (S::ShiftRightLogical..=S::Not).contains(&op)
+        || matches!(op, S::IAdd | S::ISub | S::IMul | S::SNegate | S::SDiv | S::ConvertSToF | S::ConvertUToF)
 }

@@ -41,6 +41,8 @@ impl Writer<'_> {
             (S::CompositeConstruct | S::CompositeInsert | S::VectorShuffle, _) if self.lanes(ty).1 > 1 => {
                 self.simplify_vector(op, ty, operands)
             }
+            (S::CopyLogical, &[value]) if self.ty(value) == ty => Some(value),
+            (S::CopyLogical, &[value]) => self.simplify_relayout(ty, value),
             (S::CompositeConstruct, parts) => self.simplify_construct(ty, parts),
             (S::CompositeInsert, [part, matrix, path @ ..]) => self.simplify_matrix_insert(*part, *matrix, path),
             _ => None,
@@ -98,6 +100,12 @@ impl Writer<'_> {
                 operands.push(self.operands(composite)[index.payload() as usize]);
                 operands.extend_from_slice(rest);
             }
+            Op::Spv(S::CopyLogical) => {
+                operands.push(self.operands(composite)[0]);
+                operands.extend_from_slice(path);
+                let part = self.emit(S::CompositeExtract, self.extracted_type(&operands), &operands);
+                return Some(self.relayout(ty, part));
+            }
             Op::Spv(S::CompositeInsert) => {
                 let &[part, base, ref written @ ..] = self.operands(composite) else { return None };
                 let (from, path) = match path.strip_prefix(written) {
@@ -111,6 +119,29 @@ impl Writer<'_> {
             _ => return self.extend_extract(ty, composite, path),
         }
         Some(if operands.len() == 1 { operands[0] } else { self.emit(S::CompositeExtract, ty, &operands) })
+    }
+
+    fn extracted_type(&self, operands: &[Value]) -> Type {
+        operands[1..].iter().fold(self.ty(operands[0]), |ty, index| self.part_type(ty, index.payload()))
+    }
+
+    /// `value` as a `ty`, which differs from its type at most in layout.
+    pub fn relayout(&mut self, ty: Type, value: Value) -> Value {
+        if self.ty(value) == ty { value } else { self.emit(S::CopyLogical, ty, &[value]) }
+    }
+
+    fn simplify_relayout(&mut self, ty: Type, value: Value) -> Option<Value> {
+        match self.op(value) {
+            Op::Spv(S::CopyLogical) => Some(self.relayout(ty, self.operands(value)[0])),
+            Op::Spv(S::Undef) => Some(self.undef(ty)),
+            Op::Spv(S::ConstantNull) => Some(self.zero(ty)),
+            Op::Spv(S::ConstantComposite | S::CompositeConstruct) => {
+                let mut parts = Values::from_slice(self.operands(value));
+                (0..).zip(&mut parts).for_each(|(index, part)| *part = self.relayout(self.part_type(ty, index), *part));
+                Some(self.emit(S::CompositeConstruct, ty, &parts))
+            }
+            _ => None,
+        }
     }
 
     /// An extract of an extract is one with a longer path.
@@ -143,9 +174,8 @@ impl Writer<'_> {
             _ => None,
         };
         let source = Values::from_slice((0..parts.len().min(2)).find_map(whole)?);
-        let source_type = source[1..].iter().fold(self.ty(source[0]), |ty, index| self.part_type(ty, index.payload()));
         let changed: SmallVec<[usize; 2]> = (0..parts.len()).filter(|&i| whole(i) != Some(&source)).take(2).collect();
-        if source_type != ty || changed.len() > 1 {
+        if self.extracted_type(&source) != ty || changed.len() > 1 {
             return None;
         }
         let whole = self.emit(S::CompositeExtract, ty, &source);

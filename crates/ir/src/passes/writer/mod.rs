@@ -14,7 +14,7 @@ use std::ops::{Deref, DerefMut};
 use hashbrown::HashTable;
 use rustc_hash::FxHasher;
 use smallvec::SmallVec;
-use spirv::{Op as S, StorageClass};
+use spirv::{ImageOperands, Op as S, StorageClass};
 
 pub(super) use fold::fold;
 
@@ -220,19 +220,14 @@ impl<'a> Writer<'a> {
         {
             return Some(constant);
         }
-        if let Some(position) = self.constant_offset(op, operands) {
+        if let Some((position, offset)) = image_offset(op, operands) {
+            let kind = if offset.is_inst() { ImageOperands::OFFSET } else { ImageOperands::CONST_OFFSET };
+            let mask = Value::literal(operands[position].payload() & !ANY_OFFSET.bits() | kind.bits());
             let mut operands = Values::from_slice(operands);
-            let moved = (spirv::ImageOperands::OFFSET | spirv::ImageOperands::CONST_OFFSET).bits();
-            operands[position] = Value::literal(operands[position].payload() ^ moved);
-            return Some(self.emit(op, ty, &operands));
+            operands[position] = mask;
+            return Some(self.number(op, ty, &operands, 0));
         }
         if self.optimizing() { self.simplify_algebra(op, ty, operands) } else { None }
-    }
-
-    /// The position of the image operand mask, if it names an `Offset` that is a constant.
-    fn constant_offset(&self, op: Op, operands: &[Value]) -> Option<usize> {
-        let (mask, offset) = image_offset(op, operands)?;
-        self.is_constant(offset).then_some(mask)
     }
 
     /// Reuses an equal instruction whose index is at least `from`, or else adds this one.
@@ -370,7 +365,10 @@ impl<'a> Writer<'a> {
     }
 }
 
-/// For an image access with an `Offset` operand: the position of the mask, and the offset.
+/// Either may be given; the one that fits the operand is kept.
+const ANY_OFFSET: ImageOperands = ImageOperands::OFFSET.union(ImageOperands::CONST_OFFSET);
+
+/// For an image access with an offset: the position of the mask, and the offset.
 pub(super) fn image_offset(op: Op, operands: &[Value]) -> Option<(usize, Value)> {
     use spirv::ImageOperands as Mask;
     let Op::Spv(op) = op else { return None };
@@ -384,5 +382,5 @@ pub(super) fn image_offset(op: Op, operands: &[Value]) -> Option<(usize, Value)>
     let mask = Mask::from_bits_retain(operands[position].payload());
     let before =
         (mask & (Mask::BIAS | Mask::LOD | Mask::GRAD)).bits().count_ones() + u32::from(mask.contains(Mask::GRAD));
-    mask.contains(Mask::OFFSET).then(|| (position, operands[position + 1 + before as usize]))
+    mask.intersects(ANY_OFFSET).then(|| (position, operands[position + 1 + before as usize]))
 }
