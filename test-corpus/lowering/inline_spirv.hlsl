@@ -1,5 +1,5 @@
 // Instructions, literals, references and types that are spelt as SPIR-V.
-// buffer 0: i32 -9
+// buffer 0: i32 -9 0 0
 // expect 0: i32 9 10 12
 // has: OpCapability Int8
 RWStructuredBuffer<int> Data : register(u0);

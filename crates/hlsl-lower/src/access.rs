@@ -17,7 +17,10 @@ impl Context<'_> {
         let value = match &place.repr {
             Repr::Value(value) => *value,
             Repr::Memory(memory) if self.is_descriptor(place) => self.load_descriptor(place, memory)?,
-            Repr::Memory(memory) => self.load_memory(memory, &place.ty)?,
+            Repr::Memory(memory) => {
+                let stored = self.load_memory(memory, &place.ty)?;
+                if memory.is_private(&self.b) { stored } else { self.plain(stored, &place.ty)? }
+            }
             Repr::Swizzle(base, components) if ir_shape(&base.ty).0 > 1 => {
                 let mut scalars = SmallVec::<[Value; 4]>::new();
                 for &component in components {
@@ -50,9 +53,23 @@ impl Context<'_> {
         Ok(Typed::new(value, &place.ty))
     }
 
+    /// Like [`Context::load`], but the value may keep its layout. It is only good for storing, which between places of
+    /// one layout then takes no conversion.
+    pub fn load_as_stored(&mut self, place: &Place) -> Lowered<Typed> {
+        match &place.repr {
+            Repr::Memory(memory) if !place.ty.contains_object() => {
+                Ok(Typed::new(self.load_memory(memory, &place.ty)?, &place.ty))
+            }
+            _ => self.load(place),
+        }
+    }
+
     /// Converts `value` to the type of `place`, and writes it there.
     pub fn store(&mut self, place: &Place, value: Typed) -> Lowered<()> {
-        let value = self.convert(value, &place.ty)?;
+        let mut value = self.convert(value, &place.ty)?;
+        if !matches!(place.repr, Repr::Memory(_)) {
+            value.value = self.plain(value.value, &place.ty)?;
+        }
         match &place.repr {
             Repr::Memory(memory) if !memory.is_read_only(&self.b) && !self.is_descriptor(place) => {
                 self.store_memory(memory, value.value)
@@ -103,12 +120,13 @@ impl Context<'_> {
             return Err(self.error(format!("a value of type '{ty}' cannot be copied")));
         }
         let operands = self.memory_operands(memory, None);
-        let stored = self.with_flags(precision_flags(ty), |cx| cx.b.emit(S::Load, memory.pointee, &operands));
-        if memory.class(&self.b) == StorageClass::Function {
-            return Ok(stored);
-        }
+        Ok(self.with_flags(precision_flags(ty), |cx| cx.b.emit(S::Load, memory.pointee, &operands)))
+    }
+
+    /// A value that may have a layout, as the plain type of `ty`.
+    fn plain(&mut self, value: Value, ty: &Type) -> Lowered<Value> {
         let plain = self.ir_type(ty)?;
-        Ok(self.relayout(stored, plain))
+        Ok(self.relayout(value, plain))
     }
 
     fn store_memory(&mut self, memory: &Memory, value: Value) -> Lowered<()> {

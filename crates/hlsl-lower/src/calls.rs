@@ -21,6 +21,7 @@ use crate::{
     function::Binding,
     limits::MAX_INLINED_NODES,
     place::{Place, Repr},
+    types::is_ray_query,
     usage::{Usage, Uses},
 };
 
@@ -150,6 +151,8 @@ impl<'a> Context<'a> {
             _ if matches!(param.ty.object_kind(), Some(ObjectKind::Stream(_))) => true,
             (ParamMode::In, Repr::Stage(_)) => is_same_type && !uses.contains(Uses::WRITTEN),
             (ParamMode::In, _) => self.may_alias(param, uses) && self.is_immutable(arg),
+            // Decorations such as `Aliased` describe a pointer to the argument itself.
+            _ if param.attributes.has(AttributeKind::VkExtDecorate) => is_same_type,
             (_, Repr::Stage(_) | Repr::Split(_)) => is_same_type,
             (_, Repr::Texel(_)) => is_same_type && uses.contains(Uses::ADDRESSED),
             _ => is_same_type && (self.is_descriptor(arg) || arg.backing().is_some_and(is_shared)),
@@ -234,6 +237,6 @@ fn holds_ray_query(ty: &Type) -> bool {
     match ty.innermost() {
         _ if !ty.contains_object() => false,
         Type::Struct(def) => def.fields.iter().any(|field| holds_ray_query(&field.var.ty)),
-        ty => ty.object_kind() == Some(ObjectKind::RayQuery),
+        ty => is_ray_query(ty),
     }
 }

@@ -76,6 +76,13 @@ impl<'a> Context<'a> {
                 }
             }
             ExprKind::Convert(operand) => self.find_converted(*operand, &expr.ty),
+            ExprKind::Assign { target, value } if self.is_idle_ray_query(*value) => self.place(*target),
+            ExprKind::Assign { target, value } if matches!(expr.ty, Type::Struct(_) | Type::Array(_)) => {
+                let source = self.place(*value)?;
+                let source = self.load_as_stored(&source)?;
+                let target = self.place(*target)?;
+                self.store(&target, source).map(|()| target)
+            }
             ExprKind::Assign { .. } | ExprKind::CompoundAssign { .. } | ExprKind::Step { is_postfix: false, .. } => {
                 Ok(self.assign(expr)?.0)
             }
@@ -261,9 +268,6 @@ impl<'a> Context<'a> {
     fn assign(&mut self, expr: &'a Expr) -> Lowered<(Place, Typed)> {
         let (target, stored, old) = match expr.kind {
             ExprKind::Assign { target, value } => {
-                if expr.ty.innermost().object_kind() == Some(ObjectKind::RayQuery) {
-                    return Err(self.error("a ray query cannot be copied in SPIR-V"));
-                }
                 let value = self.value(value)?;
                 (self.place(target)?, value, None)
             }

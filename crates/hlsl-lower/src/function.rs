@@ -7,8 +7,8 @@ use std::{rc::Rc, sync::Arc};
 use hlsl_sema::{
     attribute::AttributeKind,
     decl::{Modifiers, ParamMode},
-    hir::{Body, Definition, ExprId, Local, LocalId},
-    types::{ObjectKind, Type},
+    hir::{Body, Definition, ExprId, ExprKind, Local, LocalId},
+    types::Type,
 };
 use hlslc_ir::{self as ir, Flags, Func, Value};
 use smol_str::{SmolStr, format_smolstr};
@@ -19,7 +19,7 @@ use crate::{
     limits::MAX_NESTING,
     place::{Place, Repr},
     stmt::Jumps,
-    types::{precise_flag, precision_flags},
+    types::{is_ray_query, precise_flag, precision_flags},
     usage::{Usage, Uses},
 };
 
@@ -205,15 +205,32 @@ impl<'a> Context<'a> {
 
     pub fn declare(&mut self, id: LocalId, init: Option<ExprId>) -> Lowered<()> {
         let local = &self.body()[id];
-        let is_query = local.ty.innermost().object_kind() == Some(ObjectKind::RayQuery);
-        let Some(init) = init.filter(|_| !is_query) else { return self.bind(id, None) };
-        let binding = if self.may_alias(local, self.uses(id)) {
+        let Some(init) = init.filter(|&init| !self.is_idle_ray_query(init)) else { return self.bind(id, None) };
+        let binding = if is_ray_query(&local.ty) {
+            // Both names then stand for one query.
+            Binding::Alias(self.place(init)?)
+        } else if self.may_alias(local, self.uses(id)) {
             let source = self.place(init)?;
             if self.is_immutable(&source) { Binding::Alias(source) } else { Binding::Copy(self.load(&source)?) }
         } else {
             Binding::Copy(self.value(init)?)
         };
         self.bind(id, Some(binding))
+    }
+
+    /// Whether an expression is a ray query that is never started, so that a copy of it is just another new query.
+    pub fn is_idle_ray_query(&self, id: ExprId) -> bool {
+        let expr = &self.body()[id];
+        is_ray_query(&expr.ty)
+            && match expr.kind {
+                ExprKind::Local(local) => {
+                    let place = self.frame.locals[local.into_raw().into_u32() as usize].as_ref();
+                    let root = place.and_then(Place::backing).map(|memory| memory.root);
+                    self.uses(local).is_empty() && root.is_some_and(|root| root.is_inst() && !self.b.is_used(root))
+                }
+                ExprKind::Construct(operands) => self.body()[operands].iter().all(|&part| self.is_idle_ray_query(part)),
+                _ => false,
+            }
     }
 
     fn uses(&self, id: LocalId) -> Uses {

@@ -83,25 +83,31 @@ impl Context<'_> {
 
     /// The type of a `vk::BufferPointer`. Its pointee may hold pointers of the same type.
     pub fn buffer_pointer_type(&mut self, ty: &Type, object: &ObjectType) -> Lowered<ir::Type> {
-        let plain = Type::object(object.kind, object.element.clone());
+        let element = self.completed(&object.element);
+        let plain = Type::object(object.kind, element.clone());
         if *ty != plain {
             return self.ir_type(&plain);
         }
-        if object.element.innermost().as_struct().is_none() {
-            let pointee = layout::pointee_type(self, &object.element)?;
+        if element.innermost().as_struct().is_none() {
+            let pointee = layout::pointee_type(self, &element)?;
             return Ok(self.b.pointer_type(spirv::StorageClass::PhysicalStorageBuffer, pointee));
         }
         let pointer = self.b.forward_pointer();
         self.object_types.insert(plain, pointer);
-        let pointee = layout::pointee_type(self, &object.element)?;
+        let pointee = layout::pointee_type(self, &element)?;
         self.b.resolve_forward_pointer(pointer, pointee);
         Ok(pointer)
+    }
+
+    /// `ty` with its definition, if it was named before that was complete.
+    fn completed(&self, ty: &Type) -> Type {
+        ty.as_struct().map_or_else(|| ty.clone(), |def| Type::Struct(self.program.complete(def).clone()))
     }
 
     /// What a `vk::BufferPointer` points to.
     pub fn dereference(&mut self, pointer: &Place, ty: &Type) -> Lowered<Place> {
         let address = self.load(pointer)?.value;
-        let mut place = Place::memory(&self.b, address, ty);
+        let mut place = Place::memory(&self.b, address, &self.completed(ty));
         if let (Repr::Memory(memory), Some(object)) = (&mut place.repr, pointer.ty.as_object()) {
             memory.alignment = object.int_arg(0).unwrap_or(0) as u32;
         }

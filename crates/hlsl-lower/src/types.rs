@@ -193,6 +193,11 @@ pub(crate) fn has_counter(kind: ObjectKind) -> bool {
     matches!(kind, AppendBuffer | ConsumeBuffer | StructuredBuffer(Access::ReadWrite | Access::RasterizerOrdered))
 }
 
+/// Whether this is a ray query or an array of them.
+pub(crate) fn is_ray_query(ty: &Type) -> bool {
+    ty.innermost().object_kind() == Some(ObjectKind::RayQuery)
+}
+
 pub(crate) fn is_relaxed(ty: &Type) -> bool {
     ty.innermost().scalar().is_some_and(Scalar::is_min_precision)
 }

@@ -6,7 +6,7 @@ use super::program::{Generator, INPUTS, Variable};
 
 impl Generator {
     pub fn expr(&mut self, ty: &Type, depth: u32) -> Expr {
-        let &Type::Numeric(kind, rows, columns) = ty else { return self.aggregate(ty, depth) };
+        let &Type::Numeric(kind, rows, columns) = ty else { return self.leaf(ty) };
         if depth == 0 {
             return self.leaf(ty);
         }
@@ -20,13 +20,6 @@ impl Generator {
             8 if kind != Kind::Bool => self.product(kind, rows, columns, depth),
             5..=12 if kind == Kind::Bool => self.condition(rows, columns, depth),
             _ => self.componentwise(ty, kind, depth),
-        }
-    }
-
-    fn aggregate(&mut self, ty: &Type, depth: u32) -> Expr {
-        match self.rng.u32(..4) {
-            0 if depth > 0 && matches!(ty, Type::Struct(..)) => self.conditional(ty, depth - 1),
-            _ => self.leaf(ty),
         }
     }
 
