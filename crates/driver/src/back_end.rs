@@ -76,10 +76,8 @@ fn optimizer_options(Options { optimizer, lowering, .. }: &Options) -> hlslc_ir:
 fn emitter_options(options: &Options) -> spirv_emit::Options {
     let Options { lowering, debug, strip_names, .. } = options;
     let (major, minor) = if lowering.is_glslang() { (5, 0) } else { options.shader_model() };
-    // A universal environment has SPIR-V 1.5, as Vulkan 1.2 does.
-    let vulkan = lowering.target.vulkan.unwrap_or((1, 2));
     spirv_emit::Options {
-        target: spirv_emit::Target { vulkan, spirv: lowering.target.spirv },
+        target: spirv_emit::Target { spirv: lowering.target.spirv, allows_linkage: lowering.target.vulkan.is_none() },
         extensions: Some(lowering.extensions.clone()).filter(|allowed| !allowed.is_empty()),
         vulkan_memory_model: lowering.vulkan_memory_model,
         debug: *debug,

@@ -157,6 +157,8 @@ impl<'a> Emitter<'a> {
     fn declare_variable(&mut self, variable: Value) -> Word {
         let ty = self.module.ty(variable);
         let (class, pointee) = self.module.as_pointer(ty).expect("a variable is a pointer");
+        // What a decoration refers to, such as a buffer's counter, must be declared before what it decorates.
+        self.module.decorations(variable).iter().for_each(|decoration| drop(self.encode(&decoration.operands)));
         let mut operands = self.encode(self.module.operands(variable));
         operands.insert(0, class as Word);
         let id = self.declare(S::Variable, ty, &operands);

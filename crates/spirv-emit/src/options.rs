@@ -34,38 +34,18 @@ pub struct DebugOptions {
     pub non_semantic: bool,
 }
 
-/// A Vulkan version and a SPIR-V version, each as major and minor.
+/// What will consume a module. The default is Vulkan 1.0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Target {
-    /// The oldest Vulkan that must take the module.
-    pub vulkan: (u8, u8),
-    /// The version in the module's header.
+    /// The SPIR-V version, as major and minor.
     pub spirv: (u8, u8),
+    /// Whether the module may export functions for a linker, which Vulkan does not allow.
+    pub allows_linkage: bool,
 }
 
 impl Default for Target {
     fn default() -> Target {
-        Target::vulkan(0)
-    }
-}
-
-impl Target {
-    /// Vulkan 1.`minor` with the newest SPIR-V that it requires of a driver.
-    pub fn vulkan(minor: u8) -> Target {
-        Target { vulkan: (1, minor), spirv: (1, [0, 3, 5].get(usize::from(minor)).copied().unwrap_or(6)) }
-    }
-
-    /// Reads a name such as `vulkan1.2` or `vulkan1.1spirv1.4`.
-    pub fn parse(name: &str) -> Option<Target> {
-        Some(match name {
-            "vulkan1.0" => Target::vulkan(0),
-            "vulkan1.1" => Target::vulkan(1),
-            "vulkan1.1spirv1.4" => Target { vulkan: (1, 1), spirv: (1, 4) },
-            "vulkan1.2" | "universal1.5" => Target::vulkan(2),
-            "vulkan1.3" => Target::vulkan(3),
-            "vulkan1.4" => Target::vulkan(4),
-            _ => return None,
-        })
+        Target { spirv: (1, 0), allows_linkage: false }
     }
 }
 

@@ -281,8 +281,9 @@ fn debug_information(draft: &mut Draft, values: &mut Values<'_>) -> Outcome {
         ("source", SOURCE),
         ("line", SOURCE | LINES),
         ("tool", TOOL),
-        ("rich", RICH),
-        ("rich-with-source", RICH | SOURCE),
+        // DXC writes these as OpenCL.DebugInfo.100, which no Vulkan driver or debugger has to read.
+        ("rich", LINES),
+        ("rich-with-source", LINES | SOURCE),
         ("vulkan", RICH),
         ("vulkan-with-source", RICH | SOURCE),
         ("vulkan-with-source-test", RICH | SOURCE),

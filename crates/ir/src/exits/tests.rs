@@ -4,7 +4,8 @@ use crate::Module;
 
 /// Lowers the exits of a function that has the parameters `%0: bool` and `%1: i32`.
 fn check(body: &str, expected: Expect) {
-    let mut module: Module = format!("fn #0 \"f\" i32 {{\n%0 = Param bool\n%1 = Param i32\n{body}\n}}").parse().unwrap();
+    let mut module: Module =
+        format!("fn #0 \"f\" i32 {{\n%0 = Param bool\n%1 = Param i32\n{body}\n}}").parse().unwrap();
     super::lower_exits(&mut module);
     module.verify().unwrap();
     expected.assert_eq(&module.to_string());
@@ -24,7 +25,20 @@ fn code_after_an_early_exit_moves_into_the_other_branch() {
          }
          %5 = Result i32
          Return %5",
-        expect![[""]],
+        expect![[r#"
+            fn #0 "f" i32 {
+              %0 = Param bool
+              %1 = Param i32
+              %2 = If %0 {
+                Exit %2 i32(7)
+              } {
+                %3 = IAdd i32 %1 %1
+                Exit %2 %3
+              }
+              %4 = Result i32
+              Return %4
+            }
+        "#]],
     );
 }
 
@@ -46,7 +60,24 @@ fn an_exit_from_a_last_loop_needs_no_flag() {
          }
          %5 = Result i32
          Return %5",
-        expect![[""]],
+        expect![[r#"
+            fn #0 "f" i32 {
+              %0 = Param bool
+              %1 = Param i32
+              %2 = Loop {
+                %3 = If %0 {
+                  Exit %2 %1
+                } {
+                  Exit %2 i32(7)
+                }
+                Continue %2
+              } {
+                Repeat %2
+              }
+              %4 = Result i32
+              Return %4
+            }
+        "#]],
     );
 }
 
@@ -70,7 +101,36 @@ fn an_exit_of_an_outer_loop_is_relayed_by_a_flag() {
          }
          %5 = Result i32
          Return %5",
-        expect![[""]],
+        expect![[r#"
+            fn #0 "f" i32 {
+              %0 = Param bool
+              %1 = Param i32
+              %2 = Loop {
+                %3 = Loop {
+                  %4 = If %0 {
+                    Exit %3 %1 bool(1)
+                  } {
+                    Exit %3 i32(undef) bool(0)
+                  }
+                  Continue %3
+                } {
+                  Repeat %3
+                }
+                %5 = Result i32
+                %6 = Result bool
+                %7 = If %6 {
+                  Exit %2 %5
+                } {
+                  Exit %7
+                }
+                Continue %2
+              } {
+                Repeat %2
+              }
+              %8 = Result i32
+              Return %8
+            }
+        "#]],
     );
 }
 
@@ -90,6 +150,24 @@ fn a_step_that_can_end_the_invocation_moves_into_the_body() {
            Repeat %2 %4
          }
          Return %1",
-        expect![[""]],
+        expect![[r#"
+            fn #0 "f" i32 {
+              %0 = Param bool
+              %1 = Param i32
+              %2 = Loop %1 {
+                %3 = Param i32
+                %4 = If %0 {
+                  Kill
+                } {
+                  Exit %4
+                }
+                Continue %2 %3
+              } {
+                %5 = Param i32
+                Repeat %2 %5
+              }
+              Return %1
+            }
+        "#]],
     );
 }

@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use spirv::{NonsemanticShaderDebuginfo100Op as DebugOp, SourceLanguage, Word};
 
 use super::{COMPILER, MAIN_FILE};
+use crate::Position;
 use crate::emitter::Emitter;
 
 const FORMAT_VERSION: u32 = 100;
@@ -37,9 +38,8 @@ impl Emitter<'_> {
 
     /// The source, line and column operands for a location.
     pub(super) fn place(&mut self, location: Location) -> [Word; 3] {
-        let (file, line, column) =
-            self.sources.position(location).map_or((MAIN_FILE, 1, 1), |at| (at.file, at.line, at.column));
-        [self.file(file), self.uint(line), self.uint(column)]
+        let start = Position { file: MAIN_FILE, line: 1, column: 1 };
+        self.position_operands(self.sources.position(location).unwrap_or(start))
     }
 
     /// Describes a function whose first block has just been opened.

@@ -22,6 +22,8 @@ pub(crate) struct DebugInfo {
     pub processes: Section,
     /// The `OpString` of each file's name or, in the non-semantic form, its `DebugSource`.
     files: FxHashMap<u32, Word>,
+    /// The length of each line of the files whose text is in a `DebugSource`.
+    line_lengths: FxHashMap<u32, Vec<u32>>,
     strings: FxHashMap<Box<str>, Word>,
     /// The line in force in the open block.
     position: Option<Position>,
@@ -49,7 +51,7 @@ impl Emitter<'_> {
         }
         // Older versions have no instruction for this.
         if debug.tool && self.options.target.spirv >= (1, 1) {
-            for text in [COMPILER, &self.options.command_line] {
+            for text in [COMPILER, &self.options.command_line].into_iter().filter(|text| !text.is_empty()) {
                 split_string(text)
                     .for_each(|piece| self.debug.processes.push_with_string(Op::ModuleProcessed, &[], piece));
             }
@@ -75,18 +77,26 @@ impl Emitter<'_> {
 
     fn mark_line(&mut self) {
         self.enter_scope();
-        let position = self.sources.position(self.location);
-        let Some(Position { file, line, column }) = position.filter(|_| position != self.debug.position) else {
-            return;
-        };
-        self.debug.position = position;
-        let file = self.file(file);
+        let moved = self.sources.position(self.location).filter(|&position| Some(position) != self.debug.position);
+        let Some(position) = moved else { return };
+        self.debug.position = moved;
         if self.options.debug.non_semantic {
-            let (line, column) = (self.uint(line), self.uint(column));
+            let [file, line, column] = self.position_operands(position);
             self.debug_statement(DebugOp::DebugLine, &[file, line, line, column, column]);
         } else {
-            self.code.push(Op::Line, &[file, line, column]);
+            let file = self.file(position.file);
+            self.code.push(Op::Line, &[file, position.line, position.column]);
         }
+    }
+
+    /// A source, a line and a column. These must lie inside the source's text, which after a `#line` they may not.
+    fn position_operands(&mut self, Position { file, mut line, mut column }: Position) -> [Word; 3] {
+        let source = self.file(file);
+        if let Some(lengths) = self.debug.line_lengths.get(&file) {
+            line = line.clamp(1, lengths.len() as u32);
+            column = column.min(lengths[line as usize - 1]);
+        }
+        [source, self.uint(line), self.uint(column)]
     }
 
     fn file(&mut self, file: u32) -> Word {
@@ -95,7 +105,11 @@ impl Emitter<'_> {
         }
         let sources = self.sources;
         let name = self.debug_string(sources.name(file));
-        let text = self.options.debug.source.then(|| sources.text(file)).into_iter().flat_map(split_string);
+        let text = self.options.debug.source.then(|| sources.text(file)).filter(|text| !text.is_empty());
+        if let Some(text) = text.filter(|_| self.options.debug.non_semantic) {
+            self.debug.line_lengths.insert(file, text.lines().map(|line| line.len() as u32).collect());
+        }
+        let text = text.into_iter().flat_map(split_string);
         let id =
             if self.options.debug.non_semantic { self.debug_source(name, text) } else { self.core_source(name, text) };
         self.debug.files.insert(file, id);

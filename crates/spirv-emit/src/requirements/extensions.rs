@@ -100,9 +100,16 @@ pub fn is_known_extension(name: &str) -> bool {
 }
 
 impl Extension {
-    /// Whether it is used even if an allow-list omits it, because DXC's lists cannot name it.
-    pub(super) fn is_incidental(self) -> bool {
-        matches!(self, Extension::StorageBufferClass | Extension::DotProduct)
+    /// Whether an allow-list may omit it: another flag asks for it, or the lists written for DXC cannot name it.
+    pub(super) fn is_always_allowed(self) -> bool {
+        matches!(self, Extension::VulkanMemoryModel | Extension::StorageBufferClass | Extension::DotProduct)
+    }
+
+    /// Whether `name` is this extension, or the same one from another vendor.
+    pub(super) fn is_provided_by(self, name: &str) -> bool {
+        use Extension::{Barycentric, ComputeDerivatives, PhysicalStorageBuffer, SubgroupPartitioned};
+        let has_twin = matches!(self, Barycentric | ComputeDerivatives | PhysicalStorageBuffer | SubgroupPartitioned);
+        name == self.name() || (has_twin && name.splitn(3, '_').last() == self.name().splitn(3, '_').last())
     }
 
     pub(super) fn is_in(self, list: &[String]) -> bool {

@@ -30,7 +30,7 @@ impl<'a> Emitter<'a> {
         if capability == Capability::RayTracingKHR && self.is_asked_for(Extension::NvRayTracing) {
             capability = Capability::RayTracingNV;
         }
-        if !self.has(capability) {
+        if self.requirements.capabilities.iter().all(|(known, _)| *known != capability) {
             self.requirements.capabilities.push((capability, self.location));
         }
     }
@@ -61,6 +61,7 @@ impl<'a> Emitter<'a> {
             self.require(Capability::Shader);
             self.require(Capability::Linkage);
         }
+        self.check_linkage();
         if let Some(location) = self.requirements.acceleration_structure
             && ![Capability::RayTracingKHR, Capability::RayTracingNV, Capability::RayQueryKHR]
                 .iter()
@@ -92,8 +93,24 @@ impl<'a> Emitter<'a> {
                 extension => extension,
             });
         }
-        let capabilities = inferred.iter().map(|&(capability, _)| capability as Word);
-        (capabilities.chain(self.module.capabilities.iter().copied()).collect(), self.settle_extensions())
+        let mut capabilities: Vec<Word> = inferred.iter().map(|&(capability, _)| capability as Word).collect();
+        for &word in &self.module.capabilities {
+            if !capabilities.contains(&word) && !Capability::from_u32(word).is_some_and(tables::is_for_a_number_type) {
+                capabilities.push(word);
+            }
+        }
+        (capabilities, self.settle_extensions())
+    }
+
+    fn check_linkage(&mut self) {
+        let linkage = self.requirements.capabilities.iter().find(|(capability, _)| *capability == Capability::Linkage);
+        if let Some(&(_, location)) = linkage.filter(|_| !self.options.target.allows_linkage) {
+            self.location = location;
+            let what = if self.module.entry_points.is_empty() { "a library without entry points" } else { "linkage" };
+            self.error(format!(
+                "Vulkan does not allow {what}; for a linker, compile with -fspv-target-env=universal1.5"
+            ));
+        }
     }
 
     fn settle_extensions(&mut self) -> Vec<&'a str> {
@@ -102,13 +119,12 @@ impl<'a> Emitter<'a> {
         inferred.sort();
         for (extension, location) in inferred {
             let (name, (first, built_in)) = (extension.name(), extension.versions());
-            if self.options.target.spirv.1 >= built_in || names.contains(&name) {
+            if self.options.target.spirv.1 >= built_in || names.iter().any(|given| extension.is_provided_by(given)) {
                 continue;
             }
             self.location = location;
             self.require_version(first, name);
-            let is_implied = extension == Extension::VulkanMemoryModel || extension.is_incidental();
-            if !self.is_allowed(extension) && !is_implied {
+            if !self.is_allowed(extension) && !extension.is_always_allowed() {
                 self.error(format!("this needs the SPIR-V extension '{name}', which -fspv-extension does not allow"));
             }
             names.push(name);

@@ -2,9 +2,7 @@
 
 use hlslc_ir::{ExecutionMode, Flags, GlslOp, ImageType, Type, TypeKind, Value};
 use rustc_hash::FxHashSet;
-use spirv::{
-    BuiltIn, Capability, Decoration, Dim, ExecutionModel, GroupOperation, ImageFormat, Op, RayFlags, StorageClass,
-};
+use spirv::{BuiltIn, Capability, Decoration, Dim, ExecutionModel, GroupOperation, ImageFormat, Op, StorageClass};
 
 use super::Extension;
 use super::tables::{self, Descriptor};
@@ -45,7 +43,7 @@ impl Emitter<'_> {
     }
 
     pub fn require_for_type(&mut self, ty: Type) {
-        let kind = self.module.kind(ty);
+        let kind = &self.spelt_out(ty);
         self.requirements.has_16_bit_types |= is_16_bit(kind);
         match *kind {
             TypeKind::Int { width: 8, .. } => self.require(Capability::Int8),
@@ -63,6 +61,17 @@ impl Emitter<'_> {
                 self.require_extension(Extension::StorageBufferClass)
             }
             _ => {}
+        }
+    }
+
+    /// The kind of a type, seeing through numbers that are written as inline SPIR-V.
+    fn spelt_out(&self, ty: Type) -> TypeKind {
+        let kind = self.module.kind(ty);
+        let TypeKind::Opaque { opcode, operands } = kind else { return kind.clone() };
+        match (Op::from_u32(*opcode), operands.first().and_then(|width| width.small_literal())) {
+            (Some(Op::TypeInt), Some(width)) => TypeKind::Int { width: width as u8, signed: false },
+            (Some(Op::TypeFloat), Some(width)) if operands.len() == 1 => TypeKind::Float { width: width as u8 },
+            _ => kind.clone(),
         }
     }
 
@@ -157,11 +166,6 @@ impl Emitter<'_> {
             }
             _ if (Op::SDot..=Op::SUDotAccSat).contains(&op) && literal().is_some() => {
                 self.require(Capability::DotProductInput4x8BitPacked);
-            }
-            Op::RayQueryInitializeKHR => {
-                let flags = operands.get(2).and_then(|&flags| module.as_constant(flags)).unwrap_or(0) as u32;
-                let culls = flags & (RayFlags::SKIP_TRIANGLES_KHR | RayFlags::SKIP_AAB_BS_KHR).bits() != 0;
-                self.require(culls.then_some(Capability::RayTraversalPrimitiveCullingKHR));
             }
             _ => {}
         }

@@ -146,6 +146,11 @@ pub(crate) fn of_built_in(built_in: BuiltIn, model: ExecutionModel, spirv: (u8, 
     })
 }
 
+/// Whether the module's types alone tell if this is needed, so that asking for it in the source adds nothing.
+pub(crate) fn is_for_a_number_type(capability: Capability) -> bool {
+    matches!(capability, Capability::Int16 | Capability::Int64 | Capability::Float16 | Capability::Float64)
+}
+
 /// What arithmetic across a wave needs.
 pub(crate) fn of_group_operation(operation: GroupOperation) -> Capability {
     match operation {

@@ -43,6 +43,7 @@ enum Number {
 struct Printer {
     names: FxHashMap<Word, String>,
     taken: FxHashSet<String>,
+    /// How the literals that go with a type or a value are read, unless as unsigned.
     numbers: FxHashMap<Word, Number>,
 }
 
@@ -55,6 +56,9 @@ impl Printer {
     fn learn(&mut self, instruction: &Instruction) {
         use Operand::{IdRef, LiteralBit32, LiteralString, StorageClass};
         let id = instruction.result_id.unwrap_or(0);
+        if let Some(&number) = instruction.result_type.and_then(|ty| self.numbers.get(&ty)) {
+            self.numbers.insert(id, number);
+        }
         let sized =
             |width, names: [&str; 4]| names[[8, 16, 32].iter().position(|&w| w == width).unwrap_or(3)].to_owned();
         let name = match (instruction.class.opcode, &instruction.operands[..]) {
@@ -104,8 +108,12 @@ impl Printer {
     }
 
     fn operand(&self, instruction: &Instruction, operand: &Operand) -> String {
-        let is_constant = matches!(instruction.class.opcode, Op::Constant | Op::SpecConstant);
-        let number = instruction.result_type.filter(|_| is_constant).and_then(|ty| self.numbers.get(&ty));
+        let typed_like = match instruction.class.opcode {
+            Op::Constant | Op::SpecConstant => instruction.result_type,
+            Op::Switch => instruction.operands[0].id_ref_any(),
+            _ => None,
+        };
+        let number = typed_like.and_then(|id| self.numbers.get(&id));
         match (operand, number) {
             (Operand::LiteralString(text), _) => format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"")),
             (&Operand::LiteralBit32(bits), Some(Number::Signed)) => (bits as i32).to_string(),
