@@ -149,6 +149,8 @@ impl Warnings {
             Some((_, WarningLevel::Warning)) if self.default == WarningLevel::Ignored => self.default,
             Some(&(_, level)) => level,
             None if usual == WarningLevel::Error => usual,
+            // What SPIR-V cannot express is no fault of the source.
+            None if name == "spirv" && self.default == WarningLevel::Error => usual,
             None => self.default,
         }
     }

@@ -124,6 +124,13 @@ fn add_global(cx: &mut Context, global: &Global) -> Lowered<()> {
     let is_foreign_input = matches!(var.ty.innermost().object_kind(), Some(ObjectKind::SubpassInput { .. }))
         && cx.options.stage.is_some_and(|stage| stage != Stage::Pixel);
     if global.storage == Storage::Uniform && var.ty != Type::String && !is_elsewhere && !is_foreign_input {
+        if global.value.is_some() && !cx.options.is_glslang() {
+            super::warn(
+                cx,
+                var.loc,
+                format!("the initialiser of '{}' is ignored: the host sets it, unless it is 'static'", var.name),
+            );
+        }
         let node = add_uniform(cx, var)?;
         cx.interface.roots.insert(global.id, node);
     }
@@ -132,7 +139,13 @@ fn add_global(cx: &mut Context, global: &Global) -> Lowered<()> {
 
 /// Records a global variable or, under glslang's conventions, a `uniform` parameter of the entry point.
 pub(super) fn add_uniform(cx: &mut Context, var: &Variable) -> Lowered<Node> {
-    if unbound_class(&var.attributes).is_some() {
+    if unbound_class(&var.attributes).is_some() && cx.options.is_glslang() && var.ty.as_object().is_none() {
+        super::warn(
+            cx,
+            var.loc,
+            format!("'{}' goes into $Global: only a cbuffer or a ConstantBuffer can hold push constants", var.name),
+        );
+    } else if unbound_class(&var.attributes).is_some() {
         return Ok(Node::Descriptor(push(cx, var.clone(), Contents::Typed, None)));
     }
     Splitter { cx, block: None, shared: None, taken: 0 }.part(var.clone(), true)
@@ -173,7 +186,9 @@ struct Splitter<'a, 'p> {
 
 impl Splitter<'_, '_> {
     fn part(&mut self, var: Variable, is_root: bool) -> Lowered<Node> {
-        if !var.ty.contains_resource() {
+        let is_inline_handle =
+            matches!(var.ty.innermost().object_kind(), Some(ObjectKind::ExtType | ObjectKind::SpirvOpaqueType));
+        if !var.ty.contains_resource() && !is_inline_handle {
             return Ok(self.member(var));
         }
         let options = self.cx.options;

@@ -1,9 +1,8 @@
-//! Finds the entry points, and wraps each in a function that moves values between its parameters and the pipeline.
+//! Wraps an entry point in a function that moves values between its parameters and the pipeline.
 
 use std::sync::Arc;
 
 use hlsl_sema::{
-    attribute::AttributeKind,
     decl::{Function, Modifiers, Param, ParamMode, Variable},
     hir::Definition,
     types::{ObjectKind, Type},
@@ -25,76 +24,8 @@ use crate::{
     place::Place,
 };
 
-/// The names that `[shader]` takes.
-const STAGES: &[(&str, Stage)] = &[
-    ("vertex", Stage::Vertex),
-    ("hull", Stage::Hull),
-    ("domain", Stage::Domain),
-    ("geometry", Stage::Geometry),
-    ("pixel", Stage::Pixel),
-    ("compute", Stage::Compute),
-    ("amplification", Stage::Amplification),
-    ("mesh", Stage::Mesh),
-    ("raygeneration", Stage::RayGeneration),
-    ("intersection", Stage::Intersection),
-    ("anyhit", Stage::AnyHit),
-    ("closesthit", Stage::ClosestHit),
-    ("miss", Stage::Miss),
-    ("callable", Stage::Callable),
-];
-
-/// Lowers the entry point that the options name, or all those of a library, with everything that they call.
-pub(crate) fn lower_entry_points(cx: &mut Context) -> Lowered<()> {
-    descriptors::collect(cx)?;
-    let (program, options) = (cx.program, cx.options);
-    let Some(stage) = options.stage else { return lower_library(cx) };
-    let has_position = matches!(stage, Stage::Vertex | Stage::Domain | Stage::Geometry | Stage::Mesh);
-    if options.stage_io.invert_y && !has_position && !options.is_glslang() {
-        return Err(
-            cx.error_at(None, "-fvk-invert-y is only for vertex, domain, geometry and mesh shaders, and libraries")
-        );
-    }
-    let name = options.entry_point.as_deref().unwrap_or("main");
-    let mut candidates = program.functions_named(name);
-    let Some(first) = candidates.next() else {
-        return Err(cx.error_at(None, format!("there is no function '{name}' to be the entry point")));
-    };
-    let definition = candidates.chain([first]).find(|candidate| candidate.function.prefix.is_empty()).unwrap_or(first);
-    let mut rivals = program.functions_named(name).filter(|other| other.function.prefix == definition.function.prefix);
-    if let Some(second) = rivals.nth(1) {
-        return Err(cx.error_at(second.function.result.loc, format!("the entry point '{name}' is overloaded")));
-    }
-    lower_entry_point(cx, definition, stage, options.entry_point_name.as_deref().unwrap_or(definition.function.name()))
-}
-
-fn lower_library(cx: &mut Context) -> Lowered<()> {
-    let mut result = Ok(());
-    let definitions = cx.program.definitions.iter().filter(|definition| definition.function.receiver.is_none());
-    for definition in definitions.clone() {
-        let Some(attribute) = definition.function.result.attributes.get(AttributeKind::Shader) else { continue };
-        if attribute.string(0) == Some("node") {
-            return Err(cx.error_at(attribute.loc, "work graphs are not supported"));
-        }
-        let stage = modes::choose(cx, attribute, STAGES);
-        result =
-            result.and(stage.and_then(|stage| lower_entry_point(cx, definition, stage, definition.function.name())));
-    }
-    cx.interface.entry = EntryState::default();
-    cx.functions.clear();
-    let mut exports =
-        definitions.filter(|definition| definition.function.result.modifiers.contains(Modifiers::EXPORT)).peekable();
-    if result.is_ok() && cx.b.entry_points.is_empty() && exports.peek().is_none() {
-        return Err(cx.error_at(None, "a library needs a function with [shader] or 'export'"));
-    }
-    for definition in exports.filter(|definition| !definition.function.result.attributes.has(AttributeKind::Shader)) {
-        cx.check_for_recursion(definition)?;
-        let function = cx.function(definition)?;
-        cx.b.function_mut(function).exported = true;
-    }
-    result
-}
-
-fn lower_entry_point<'a>(
+/// Lowers one entry point with everything that it calls.
+pub(super) fn lower_entry_point<'a>(
     cx: &mut Context<'a>,
     definition: &'a Arc<Definition>,
     stage: Stage,
@@ -267,6 +198,11 @@ fn argument(cx: &mut Context, var: &Variable, passing: &Passing) -> Lowered<Plac
     cx.locate(var.loc);
     match passing {
         Passing::Stream(node) => Ok(places::stream(node, &var.ty)),
+        // A function that gets a copy of the inputs stays a function of its own.
+        Passing::InPlace(node, vertices) if cx.options.keep_variables && !var.modifiers.intersects(mesh::MODIFIERS) => {
+            let inputs = places::place(cx, node, *vertices, &var.ty)?;
+            Ok(cx.load(&inputs)?.into())
+        }
         Passing::InPlace(node, vertices) => places::place(cx, node, *vertices, &var.ty),
         Passing::Copied { input: None, .. } => cx.temporary(&var.ty),
         Passing::Copied { input: Some(node), output } => {
@@ -314,13 +250,16 @@ fn passing(cx: &mut Context, param: &Param, points: Points) -> Lowered<Passing> 
         (Some(ObjectKind::InputPatch), Stage::Domain) if cx.options.is_glslang() => {
             per_vertex(cx, var, Point::DomainControlPointIn)
         }
+        (Some(ObjectKind::Stream(_)), _) if param.mode() != ParamMode::InOut && !cx.options.is_glslang() => {
+            Err(cx.error_at(var.loc, "an output stream must be 'inout'"))
+        }
         (Some(ObjectKind::Stream(_)), Stage::Geometry) => {
             let ty = var.ty.as_object().map_or(&var.ty, |stream| &stream.element);
             signature::flatten(cx, Root { var, name: &var.name, ty, point: Point::GeometryOut, vertices: None })
                 .map(Passing::Stream)
         }
         (_, Stage::Geometry) if primitive.is_some() => match (arrayed(&var.ty), primitive) {
-            (Some((_, length)), Some(&(.., wanted))) if length == wanted => {
+            (Some((ty, length)), Some(&(.., wanted))) if length == wanted || ty.flat_len() == 0 => {
                 per_vertex(cx, var, Point::GeometryVertexIn)
             }
             _ => Err(cx.error_at(
@@ -330,7 +269,7 @@ fn passing(cx: &mut Context, param: &Param, points: Points) -> Lowered<Passing> 
         },
         _ if var.modifiers.intersects(mesh::MODIFIERS) => {
             if stage == Stage::Mesh {
-                mesh::passing(cx, var)
+                mesh::passing(cx, param)
             } else {
                 Err(misplaced(cx))
             }

@@ -7,12 +7,14 @@ use hlsl_sema::{
     types::{Access, ObjectKind, TextureShape, Type},
 };
 
+use rustc_hash::FxHashMap;
+
 use super::image_formats;
 use crate::options::Options;
 
 /// Checks every global, since a declaration is wrong whether it is used or not.
 pub(super) fn check(items: &[GlobalItem], options: &Options) -> Result<(), Diagnostic> {
-    let mut push_constant: Option<&Attribute> = None;
+    let (mut push_constant, mut built_ins) = (None, FxHashMap::default());
     for item in items {
         let (var, global) = match item {
             GlobalItem::Variable(global) => (&global.var, Some(&**global)),
@@ -26,12 +28,22 @@ pub(super) fn check(items: &[GlobalItem], options: &Options) -> Result<(), Diagn
             if let Some(fault) = fault {
                 return Err(Diagnostic::error(attribute.loc, format!("{} {fault}", attribute.kind.name())));
             }
-            if let Some(first) = push_constant.filter(|_| attribute.kind == Kind::VkPushConstant) {
-                let mut error = Diagnostic::error(attribute.loc, "there can be only one push constant block");
-                error.note(first.loc, "the first one is here");
+            let clash = match attribute.kind {
+                Kind::VkPushConstant => {
+                    push_constant.replace(attribute).zip(Some("there can be only one push constant block"))
+                }
+                Kind::VkExtBuiltInInput | Kind::VkExtBuiltInOutput => {
+                    let opposite =
+                        built_ins.insert(attribute.uint(0), attribute).filter(|first| first.kind != attribute.kind);
+                    opposite.zip(Some("a built-in cannot be both an input and an output"))
+                }
+                _ => None,
+            };
+            if let Some((first, message)) = clash {
+                let mut error = Diagnostic::error(attribute.loc, message);
+                error.note(first.loc, "the other one is here");
                 return Err(error);
             }
-            push_constant = push_constant.or(Some(attribute).filter(|_| attribute.kind == Kind::VkPushConstant));
         }
         if let Some(fault) = global.and_then(|global| declaration_fault(global, options)) {
             return Err(Diagnostic::error(var.loc, format!("'{}' {fault}", var.name)));
@@ -129,7 +141,9 @@ fn declaration_fault(global: &Global, options: &Options) -> Option<&'static str>
     let object = var.ty.innermost().as_object().filter(|_| global.storage == Storage::Uniform)?;
     match object.kind {
         ObjectKind::FeedbackTexture(_) => Some("is a feedback texture, which is not supported: Vulkan has none"),
-        ObjectKind::SubpassInput { .. } if !has(Kind::VkInputAttachmentIndex) && !options.is_glslang() => {
+        ObjectKind::SubpassInput { .. }
+            if !has(Kind::VkInputAttachmentIndex) && !options.is_glslang() && var.ty.as_array().is_none() =>
+        {
             Some("is a subpass input, and needs vk::input_attachment_index")
         }
         ObjectKind::SubpassInput { .. } if !matches!(object.element, Type::Scalar(_) | Type::Vector(..)) => {

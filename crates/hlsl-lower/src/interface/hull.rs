@@ -7,11 +7,13 @@
 use std::sync::Arc;
 
 use hlsl_sema::{
+    Program,
     attribute::AttributeKind,
     hir::Definition,
     types::{ObjectKind, Type},
 };
 use hlslc_ir as ir;
+use rustc_hash::FxHashSet;
 use spirv::{BuiltIn, ExecutionMode, Op as S, Scope};
 
 use super::{
@@ -37,6 +39,9 @@ pub(super) fn wrap<'a>(cx: &mut Context<'a>, definition: &'a Arc<Definition>) ->
         .ok_or_else(|| cx.error_at(attribute.loc, format!("a patch has 1 to {MAX_CONTROL_POINTS} control points")))?;
     modes::add(cx, ExecutionMode::OutputVertices, &[count]);
 
+    if let Some(patch_function) = patch_function {
+        check_pair(cx, definition, patch_function, count)?;
+    }
     let main = Signature::new(cx, function, Points { output_vertices: Some(count), ..Points::of(Stage::Hull) })?;
     let mut known_patches =
         Vec::from_iter(main.result.clone().map(|node| (ObjectKind::OutputPatch, &function.result.ty, node)));
@@ -63,6 +68,38 @@ pub(super) fn wrap<'a>(cx: &mut Context<'a>, definition: &'a Arc<Definition>) ->
     cx.b.emit(S::ControlBarrier, ir::Type::VOID, &[workgroup, invocation, zero]);
     let is_first = cx.b.emit(S::IEqual, ir::Type::BOOL, &[id, zero]);
     cx.if_else(is_first, |cx| signature.call(cx, patch_function, Vertices::None).map(|()| None), |_| Ok(None)).map(drop)
+}
+
+/// The two functions must agree on the sizes of the patches, and neither may call the other.
+fn check_pair(cx: &mut Context, main: &Definition, patch_function: &Definition, outputs: u32) -> Lowered<()> {
+    let length = |definition: &Definition, kind| {
+        let patch = definition.function.params.iter().find(|param| param.var.ty.object_kind() == Some(kind))?;
+        entry::arrayed(&patch.var.ty).map(|(_, length)| length)
+    };
+    let name = patch_function.function.name();
+    for (kind, real) in
+        [(ObjectKind::InputPatch, length(main, ObjectKind::InputPatch)), (ObjectKind::OutputPatch, Some(outputs))]
+    {
+        let Some((declared, real)) = length(patch_function, kind).zip(real) else { continue };
+        if declared > real || (declared < real && !cx.options.is_glslang()) {
+            let message = format!("the {kind} of '{name}' has {declared} control points, but the shader's has {real}");
+            return Err(cx.error_at(patch_function.function.result.loc, message));
+        }
+    }
+    if reaches(cx.program, main, patch_function) || reaches(cx.program, patch_function, main) {
+        let message = format!("a hull shader and its patch constant function '{name}' cannot call each other");
+        return Err(cx.error_at(main.function.result.loc, message));
+    }
+    Ok(())
+}
+
+fn reaches(program: &Program, from: &Definition, to: &Definition) -> bool {
+    let (mut seen, mut open) = (FxHashSet::default(), vec![from]);
+    while let Some(caller) = open.pop() {
+        let new = caller.callees.iter().filter(|(callee, _)| seen.insert(callee.id));
+        open.extend(new.filter_map(|(callee, _)| program.definition(callee.id)).map(|callee| &**callee));
+    }
+    seen.contains(&to.function.id)
 }
 
 /// The function that `[patchconstantfunc]` names; glslang can do without one. Of several, the last that has

@@ -2,7 +2,7 @@
 
 use hlsl_sema::{
     attribute::AttributeKind,
-    decl::{Function, Global, Modifiers, Variable},
+    decl::{Function, Global, Modifiers, Param, ParamMode, Variable},
     hir::ExprKind,
     intrinsics::Intrinsic,
     types::{Scalar, Type},
@@ -100,8 +100,11 @@ fn array_length(
 }
 
 /// How a parameter with one of [`MODIFIERS`] is served.
-pub(super) fn passing(cx: &mut Context, var: &Variable) -> Lowered<Passing> {
-    if var.modifiers.contains(Modifiers::VERTICES) {
+pub(super) fn passing(cx: &mut Context, param: &Param) -> Lowered<Passing> {
+    let var = &param.var;
+    if param.mode() != if var.modifiers.contains(Modifiers::PAYLOAD) { ParamMode::In } else { ParamMode::Out } {
+        Err(cx.error_at(var.loc, "'payload' must be 'in'; 'vertices', 'indices' and 'primitives' must be 'out'"))
+    } else if var.modifiers.contains(Modifiers::VERTICES) {
         entry::per_vertex(cx, var, Point::MeshVertexOut)
     } else if var.modifiers.contains(Modifiers::PRIMITIVES) {
         entry::per_vertex(cx, var, Point::MeshPrimitiveOut)

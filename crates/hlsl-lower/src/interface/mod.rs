@@ -15,23 +15,25 @@ mod places;
 mod ray_tracing;
 mod resource_types;
 mod resource_variables;
+mod roots;
 mod signature;
 mod signature_checks;
 mod stage_variables;
 pub(crate) mod system_values;
 
-use hlsl_sema::{decl::DeclId, types::Type};
+use hlsl_sema::{Diagnostic, decl::DeclId, types::Type};
+use hlsl_syntax::Loc;
 use hlslc_ir::{self as ir, Value};
 use rustc_hash::FxHashMap;
 use spirv::{BuiltIn, Decoration, StorageClass};
 
 pub(crate) use self::{
-    entry::lower_entry_points,
     mesh::{dispatch_mesh, is_task_payload, set_mesh_output_counts},
     modes::{add_mode, use_derivatives},
     places::{StagePlace, append_vertex, restart_strip},
     resource_types::{counter_type, object_type},
     resource_variables::{counter_variable, finish, global_place, heap_array, wide_alias},
+    roots::lower_entry_points,
 };
 use crate::{
     context::{Context, Lowered, Typed},
@@ -86,6 +88,11 @@ pub(crate) fn built_in(cx: &mut Context, built_in: BuiltIn, ty: &Type) -> Lowere
     let (variable, stored) = stage_variables::built_in_variable(cx, built_in as u32, StorageClass::Input, ty)?;
     let value = cx.load(&Place::memory(&cx.b, variable, &stored))?;
     cx.convert(value, ty)
+}
+
+/// Warns of something that means less in SPIR-V than in Direct3D. As in DXC, `-WX` leaves these alone.
+fn warn(cx: &mut Context, loc: Loc, message: impl Into<String>) {
+    cx.diagnostics.push(Diagnostic::warning("spirv", loc, message));
 }
 
 fn decorate_with_text(cx: &mut Context, target: Value, decoration: Decoration, text: &str) {

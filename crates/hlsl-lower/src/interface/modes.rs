@@ -14,6 +14,9 @@ use crate::{
     options::{Denormals, Stage},
 };
 
+/// The most threads that a group has in Direct3D.
+const MAX_THREADS: u32 = 1024;
+
 /// Adds a mode to the current entry point, unless it is there already.
 pub(crate) fn add_mode(cx: &mut Context, mode: ExecutionMode) {
     if !cx.interface.entry.modes.contains(&mode) {
@@ -39,7 +42,7 @@ pub(super) fn declare<'a>(cx: &mut Context<'a>, function: &'a Function, stage: S
     }
     for attribute in function.result.attributes.iter() {
         match attribute.kind {
-            Kind::WaveSize => wave_size(cx, attribute, stage)?,
+            Kind::WaveSize => wave_size(cx, function, attribute, stage)?,
             Kind::VkSpvExecutionMode => match attribute.uint(0).and_then(Mode::from_u32) {
                 Some(mode) => add(cx, mode, &[]),
                 None => return Err(cx.error_at(attribute.loc, "there is no such execution mode")),
@@ -94,8 +97,12 @@ fn workgroup_size<'a>(cx: &mut Context<'a>, function: &'a Function) -> Lowered<(
     }
     let attribute = required(cx, function, Kind::NumThreads)?;
     if let [Some(x), Some(y), Some(z)] = [0, 1, 2].map(|axis| attribute.uint(axis)) {
-        if [x, y, z].iter().any(|&size| size.cast_signed() <= 0) {
-            return Err(cx.error_at(attribute.loc, "a thread group needs at least one thread in each dimension"));
+        let most = if cx.options.is_glslang() { u32::MAX } else { MAX_THREADS };
+        if !x.checked_mul(y).and_then(|plane| plane.checked_mul(z)).is_some_and(|threads| (1..=most).contains(&threads))
+        {
+            let mut error = Diagnostic::error(function.result.loc, format!("a thread group has 1 to {most} threads"));
+            error.note(attribute.loc, "its size is given here");
+            return Err(cx.report(error));
         }
         add(cx, Mode::LocalSize, &[x, y, z]);
         return Ok(());
@@ -128,16 +135,19 @@ fn specialised_size<'a>(cx: &mut Context<'a>, attribute: &Attribute, size: &'a A
         .ok_or_else(|| cx.error_at(attribute.loc, "[numthreads] takes constants and 'uint' specialisation constants"))
 }
 
-fn wave_size(cx: &mut Context, attribute: &Attribute, stage: Stage) -> Lowered<()> {
+fn wave_size(cx: &mut Context, function: &Function, attribute: &Attribute, stage: Stage) -> Lowered<()> {
     let needed = if attribute.args.len() > 1 { 8 } else { 6 };
+    let sizes = |attribute: &Attribute| [0, 1, 2].map(|index| attribute.int(index));
+    if function.result.attributes.get(Kind::WaveSize).map(sizes) != Some(sizes(attribute)) {
+        return Err(cx.error_at(attribute.loc, "[WaveSize] contradicts an earlier one"));
+    }
     if stage != Stage::Compute {
         return Err(cx.error_at(attribute.loc, "[WaveSize] is only for compute shaders"));
     }
     if cx.options.shader_model.is_some_and(|model| model < (6, needed)) {
         return Err(cx.error_at(attribute.loc, format!("this form of [WaveSize] needs Shader Model 6.{needed}")));
     }
-    let message = "SPIR-V cannot state a wave size; the pipeline sets it";
-    cx.diagnostics.push(Diagnostic::warning("ignored-attributes", attribute.loc, message));
+    super::warn(cx, attribute.loc, "SPIR-V cannot state a wave size; the pipeline sets it");
     Ok(())
 }
 

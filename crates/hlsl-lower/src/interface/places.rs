@@ -32,7 +32,7 @@ pub(super) enum Node {
         index: u32,
     },
     Variable(Value),
-    /// A specialisation constant.
+    /// A constant, perhaps a specialisation constant.
     Value(Value),
 }
 

@@ -149,6 +149,7 @@ pub(super) fn handle_type(cx: &mut Context, object: &ObjectType, format: Option<
             let image = image(cx, &object.element, TextureShape::D2, Access::ReadWrite, Some(ImageFormat::Unknown))?;
             TypeKind::Image(ImageType { dim: Dim::DimSubpassData, multisampled, ..image })
         }
+        ObjectKind::ExtType | ObjectKind::SpirvOpaqueType => return cx.inline_type(object),
         other => return Err(cx.error(format!("{other} is not supported: Vulkan has no such resource"))),
     };
     Ok(cx.b.intern_type(kind))

@@ -3,7 +3,6 @@
 use std::rc::Rc;
 
 use hlsl_sema::{
-    Diagnostic,
     attribute::{AttributeKind, Attributes},
     decl::{Modifiers, StructDef, Variable},
     types::{Scalar, Type},
@@ -96,6 +95,19 @@ impl Element {
         if let Meaning::BuiltIn(built_in, _) = self.meaning { Some(built_in) } else { None }
     }
 
+    /// Whether it cannot be interpolated, in a place where others are. Vulkan only minds for a pixel shader's inputs.
+    pub fn must_be_flat(&self) -> bool {
+        let is_float = |ty: &Type| ty.scalar().is_some_and(Scalar::is_float);
+        match self.point {
+            Point::PixelIn => !is_float(self.ty.innermost()),
+            Point::VertexOut | Point::MeshVertexOut | Point::MeshPrimitiveOut => {
+                let is_out_parameter = self.modifiers.contains(Modifiers::OUT);
+                !is_float(&self.ty) && self.ty.as_array().is_none() && !is_out_parameter
+            }
+            _ => false,
+        }
+    }
+
     pub fn is_system_value(&self, name: &str) -> bool {
         let own = self.semantic.as_ref().and_then(|semantic| system_values::system_name(semantic.name()));
         own.is_some_and(|own| own.eq_ignore_ascii_case(name))
@@ -107,11 +119,13 @@ impl Element {
 pub(super) struct Semantic {
     pub text: SmolStr,
     pub index: u32,
+    /// Of the declaration that has it.
+    pub loc: Loc,
 }
 
 impl Semantic {
-    fn parse(text: &SmolStr) -> Semantic {
-        let mut semantic = Semantic { text: text.clone(), index: 0 };
+    fn parse(text: &SmolStr, loc: Loc) -> Semantic {
+        let mut semantic = Semantic { text: text.clone(), index: 0, loc };
         semantic.index = text[semantic.name().len()..].parse().unwrap_or(0);
         semantic
     }
@@ -122,7 +136,7 @@ impl Semantic {
 
     fn next(&self) -> Semantic {
         let index = self.index.saturating_add(1);
-        Semantic { text: format_smolstr!("{}{index}", self.name()), index }
+        Semantic { text: format_smolstr!("{}{index}", self.name()), index, loc: self.loc }
     }
 }
 
@@ -176,10 +190,10 @@ impl Flattener<'_, '_> {
         let Some(own) = &var.semantic else { return self.part(var, ty, modifiers) };
         if let Some(outer) = self.semantic.as_ref().filter(|_| !self.is_glslang) {
             let message = format!("the enclosing semantic '{}' overrides '{own}'", outer.text);
-            self.cx.diagnostics.push(Diagnostic::warning("ignored-attributes", var.loc, message));
+            super::warn(self.cx, var.loc, message);
             return self.part(var, ty, modifiers);
         }
-        let outer = self.semantic.replace(Semantic::parse(own));
+        let outer = self.semantic.replace(Semantic::parse(own, var.loc));
         let node = self.part(var, ty, modifiers);
         self.semantic = outer;
         node
@@ -246,6 +260,14 @@ impl Flattener<'_, '_> {
         {
             meaning = Meaning::BuiltIn(BuiltIn::BaryCoordNoPerspKHR, Shape::Float(3));
         }
+        if meaning == Meaning::Ordinary && matches!(point, Point::ComputeIn | Point::PatchFunctionIn) {
+            super::warn(
+                self.cx,
+                var.loc,
+                format!("'{}' is always zero: {} must be a system value", var.name, point.describe()),
+            );
+            return self.cx.zero(ty).map(Node::Value);
+        }
         let semantic = self.semantic.clone();
         self.semantic = semantic.as_ref().map(Semantic::next);
         let name = match &semantic {
@@ -276,7 +298,7 @@ impl Flattener<'_, '_> {
                 .map_err(|message| self.cx.error_at(attribute.loc, message));
         }
         let meaning = match &self.semantic {
-            semantic if self.is_glslang => self.glslang_meaning(semantic.as_ref()),
+            semantic if self.is_glslang => Ok(self.glslang_meaning(semantic.as_ref())),
             Some(semantic) => self.dxc_meaning(semantic),
             None => Err(format!("'{}' is {} and so needs a semantic", var.name, point.describe())),
         };
@@ -304,7 +326,7 @@ impl Flattener<'_, '_> {
     }
 
     /// glslang needs no semantic, and passes a system value along like any other where it has no meaning.
-    fn glslang_meaning(&self, semantic: Option<&Semantic>) -> Result<Meaning, String> {
+    fn glslang_meaning(&self, semantic: Option<&Semantic>) -> Meaning {
         let point = self.root.point;
         let old_name =
             |name| system_values::direct3d_9_name(name, point).filter(|_| self.cx.options.stage_io.dx9_semantics);
@@ -314,14 +336,13 @@ impl Flattener<'_, '_> {
         // glslang takes a system value of the whole primitive from any parameter, a vertex's too.
         let points = [point, point.whole_primitive()];
         match rows.find(|row| points.iter().any(|&at| row.at.contains(at) && !row.not_in_glslang.contains(at))) {
-            Some(row) => Ok(row.meaning()),
-            None if point == Point::ComputeIn => Err("a compute shader's inputs must be system values".into()),
-            None => Ok(match semantic {
+            Some(row) => row.meaning(),
+            None => match semantic {
                 Some(semantic) if name.eq_ignore_ascii_case("Target") && point == Point::PixelOut => {
                     Meaning::Target(semantic.index)
                 }
                 _ => Meaning::Ordinary,
-            }),
+            },
         }
     }
 }

@@ -21,7 +21,9 @@ pub(super) fn check(elements: &[Element], options: &Options) -> Result<(), Diagn
         let error = |message: String| Diagnostic::error(element.loc, message);
         check_blend_index(element)?;
         if let Some(fault) = type_fault(element, options) {
-            return Err(error(format!("'{}' {fault}", element.semantic.as_ref().map_or(&element.name, |s| &s.text))));
+            let (name, loc) =
+                element.semantic.as_ref().map_or((&element.name, element.loc), |own| (&own.text, own.loc));
+            return Err(Diagnostic::error(loc, format!("'{name}' {fault}")));
         }
         if options.is_glslang() {
             continue;
@@ -30,7 +32,7 @@ pub(super) fn check(elements: &[Element], options: &Options) -> Result<(), Diagn
             return Err(error(fault.into()));
         }
         let Some(semantic) = &element.semantic else { continue };
-        let may_repeat = element.is_repeated || element.point == Point::PatchFunctionIn || is_distance(element);
+        let may_repeat = element.is_repeated || !element.point.has_unique_semantics() || is_distance(element);
         if !may_repeat && !semantics.insert((element.point.is_output(), semantic.text.as_str())) {
             let side = if element.point.is_output() { "output" } else { "input" };
             return Err(error(format!("the {side} semantic '{}' is used more than once", semantic.text)));
@@ -60,13 +62,14 @@ fn type_fault(element: &Element, options: &Options) -> Option<String> {
     let (ty, scalar) = (&element.ty, element.ty.innermost().scalar()?);
     let is_float32 = scalar.is_float() && scalar.bits() == 32;
     let is_matrix = matches!(ty.innermost(), Type::Matrix(..));
+    let is_one_vector = matches!(ty.innermost(), Type::Vector(_, 4)) && ty.flat_len() == 4;
     let capacity = match shape {
         Shape::Bool => 1,
         Shape::Int(n) | Shape::Float(n) | Shape::IntArray(n) | Shape::FloatArray(n) => n.into(),
         Shape::Uints(_) | Shape::Distances => u64::MAX,
     };
     let strict_fault = match built_in {
-        BuiltIn::Position if element.point == Point::VertexOut && (!is_float32 || ty.flat_len() != 4 || is_matrix) => {
+        BuiltIn::Position if element.point == Point::VertexOut && !(is_float32 && is_one_vector) => {
             Some("must be a float4")
         }
         BuiltIn::FullyCoveredEXT if *ty != Type::UINT => Some("must be a uint"),
@@ -81,7 +84,6 @@ fn type_fault(element: &Element, options: &Options) -> Option<String> {
 }
 
 fn interpolation_fault(element: &Element, all: &[Element]) -> Option<&'static str> {
-    use Point::*;
     if matches!(element.built_in(), Some(BuiltIn::BaryCoordKHR | BuiltIn::BaryCoordNoPerspKHR)) {
         let index = |element: &Element| element.semantic.as_ref().map_or(0, |semantic| semantic.index);
         let mut earlier = all.iter().take_while(|other| !std::ptr::eq(*other, element));
@@ -97,8 +99,6 @@ fn interpolation_fault(element: &Element, all: &[Element]) -> Option<&'static st
             earlier.any(clashes).then_some("two SV_Barycentrics inputs must differ in index and in 'noperspective'")
         };
     }
-    let is_interpolated = matches!(element.point, PixelIn | VertexOut | MeshVertexOut | MeshPrimitiveOut);
-    let is_discrete = !element.ty.innermost().scalar().is_some_and(Scalar::is_float);
-    (is_interpolated && is_discrete && element.modifiers.intersects(INTERPOLATION - Modifiers::NO_INTERPOLATION))
+    (element.must_be_flat() && element.modifiers.intersects(INTERPOLATION - Modifiers::NO_INTERPOLATION))
         .then_some("integers cannot be interpolated: only 'nointerpolation' is allowed here")
 }

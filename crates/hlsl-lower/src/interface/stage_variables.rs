@@ -208,7 +208,7 @@ pub(super) fn qualifiers(element: &Element, is_glslang: bool) -> impl Iterator<I
     let is_discrete = match (element.meaning, element.ty.innermost().scalar()) {
         (Meaning::BuiltIn(_, shape), _) => point == PixelIn && matches!(shape, Shape::Int(_) | Shape::IntArray(_)),
         (_, Some(Scalar::F64)) => point == PixelIn,
-        (_, scalar) => !scalar.is_some_and(Scalar::is_float) && (point == PixelIn || !is_glslang),
+        _ => element.must_be_flat() && (point == PixelIn || !is_glslang),
     };
     let takes_modifiers = is_interpolated && !is_discrete && (built_in.is_none() || point == PixelIn);
     let has = |modifier| takes_modifiers && element.modifiers.contains(modifier);

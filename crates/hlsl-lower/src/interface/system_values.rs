@@ -70,6 +70,11 @@ impl Point {
         OUTPUTS.contains(self)
     }
 
+    /// Whether a semantic that occurs twice here is an error. Other values are told apart by position alone.
+    pub fn has_unique_semantics(self) -> bool {
+        PER_VERTEX.contains(self) || matches!(self, VertexIn | PixelIn | PixelOut)
+    }
+
     pub fn is_per_patch(self) -> bool {
         matches!(self, PatchConstantOut | DomainIn)
     }
