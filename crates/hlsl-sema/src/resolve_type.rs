@@ -25,7 +25,7 @@ pub const MAX_TYPE_DEPTH: u32 = 128;
 /// How many scalars one type may hold.
 pub const MAX_TYPE_SCALARS: u64 = 1 << 28;
 
-fn flags(modifier: Modifier) -> Modifiers {
+pub(crate) fn flags(modifier: Modifier) -> Modifiers {
     use Modifier::*;
     match modifier {
         Const => Modifiers::CONST,

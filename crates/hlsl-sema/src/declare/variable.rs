@@ -14,7 +14,7 @@ use crate::{
     hir::{Constant, ExprId, ExprKind, Fragment, Local, LocalId, StmtId, StmtKind},
     lookup::{Found, Qualifier},
     scope::Entity,
-    types::Type,
+    types::{ObjectKind, Type},
 };
 
 /// The buffer whose members are being declared.
@@ -31,7 +31,25 @@ impl Checker<'_> {
                 let attributes = self.attributes(decl.attributes(), Target::Type);
                 (self.declare_struct(def, attributes), Modifiers::empty())
             }
+            ast::Type::Named(path) if path.simple().is_some_and(|name| name.text() == "auto") => {
+                let written = decl.modifiers().map(|(modifier, _)| crate::resolve_type::flags(modifier));
+                (self.deduced_type(decl), written.collect())
+            }
             ty => self.specifiers(decl.modifiers(), ty),
+        }
+    }
+
+    /// The type that `auto` stands for.
+    fn deduced_type(&mut self, decl: ast::VarDecl<'_>) -> Type {
+        let Some(initializer) = decl.declarators().next().and_then(ast::Declarator::initializer) else {
+            return self.type_error(decl.offset(), "a variable declared 'auto' needs an initialiser");
+        };
+        let value = self.discarded(initializer);
+        match self.frame.body[value].ty.clone() {
+            ty if matches!(ty.object_kind(), Some(ObjectKind::HeapResource | ObjectKind::HeapSampler)) => {
+                self.type_error(decl.offset(), "'auto' cannot deduce the type of an entry of a descriptor heap")
+            }
+            ty => ty,
         }
     }
 
@@ -132,6 +150,11 @@ impl Checker<'_> {
         };
         // A sampler's state block and a resource's initialiser belong to the effect framework.
         let initializer = initializer.filter(|_| !(is_own_descriptor && storage == Storage::Uniform));
+        let is_default = self.options.dialect == Dialect::Glslang || var.attributes.has(AttributeKind::VkConstantId);
+        if initializer.is_some() && storage == Storage::Uniform && !is_default {
+            let message = format!("the initialiser of '{}' is ignored, since the variable is not static", var.name);
+            self.warn("ignored-initializer", var.loc.offset, message);
+        }
         let (value, fragment) = initializer.map(|expr| self.detached_initializer(expr, &mut var.ty)).unzip();
         self.require_storable(&var, "variable");
         if storage != Storage::Uniform || !var.ty.contains_resource() {

@@ -72,7 +72,7 @@ impl Checker<'_> {
                 self.add(ExprKind::Construct(nothing), ty, offset)
             }
             (_, []) => self.fail(offset, format!("a constructor of '{ty}' needs arguments")),
-            (_, &[only]) if is_loose || ty.flat_len() == 1 || !ty.is_numeric() => {
+            (_, &[only]) if is_loose || !ty.is_numeric() || (ty.flat_len() == 1 && self.ty(only).flat_len() == 1) => {
                 self.convert(only, &ty, Style::Cast, offset)
             }
             _ if is_loose || ty.is_numeric() => self.construct(ty, operands, offset),

@@ -106,6 +106,11 @@ impl Checker<'_> {
     ) -> Option<Bindings> {
         let node = template.node()?;
         let written = pattern(node.decl()?)?;
+        // Arguments lose their `const`, so a pattern that asks for it fits none.
+        let is_const = |id: ast::TypeId<'_>| id.modifiers().any(|(modifier, _)| modifier == ast::Modifier::Const);
+        if written.args().any(|arg| matches!(arg, ast::TemplateArg::Type(id) if is_const(id))) {
+            return None;
+        }
         let mut deduction = Deduction::new(node, &[]);
         deduction.match_args(written, args);
         let bindings = self.bind_args(template, &deduction.args, offset)?;
