@@ -130,7 +130,7 @@ impl Walk<'_> {
     fn half_word(&mut self, offset: u32) -> (Value, Value) {
         let address = self.plus(self.address, offset);
         let index = self.b.with_bits(S::ShiftRightLogical, address, 2);
-        let byte = self.b.with_bits(S::BitwiseAnd, address, 2);
+        let byte = self.b.with_bits(S::BitwiseAnd, address, 3);
         (word(self.b, self.block, index), self.b.with_bits(S::ShiftLeftLogical, byte, 3))
     }
 
@@ -195,9 +195,10 @@ impl Walk<'_> {
         let b = &mut *self.b;
         let short = b.int_type(16, false);
         let bits = b.bitcast(short, value);
-        let [mask, bits] =
-            [b.const_u32(0xffff), b.resize(Type::U32, bits)].map(|low| b.same(S::ShiftLeftLogical, &[low, shift]));
-        let other_half = b.same(S::Not, &[mask]);
+        let (bits, mask, width) = (b.resize(Type::U32, bits), b.const_u32(0xffff), b.const_u32(16));
+        let other_shift = b.same(S::ISub, &[width, shift]);
+        let other_half = b.same(S::ShiftLeftLogical, &[mask, other_shift]);
+        let bits = b.same(S::ShiftLeftLogical, &[bits, shift]);
         atomic(b, S::AtomicAnd, pointer, &[other_half]);
         atomic(b, S::AtomicOr, pointer, &[bits]);
     }

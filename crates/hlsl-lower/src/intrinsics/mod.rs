@@ -134,7 +134,7 @@ fn lower_wave(cx: &mut Context, call: &Call) -> Lowered<Values> {
     if options.target.spirv < (1, 3) {
         return Err(cx.error(format!("'{}' needs Vulkan 1.1: add -fspv-target-env=vulkan1.1", intrinsic.name())));
     }
-    if intrinsic.name().starts_with("Quad") && !cx.options.is_glslang() {
+    if intrinsic.name().starts_with("Quad") && !options.is_glslang() {
         interface::use_derivatives(cx)?;
     }
     let b = &mut cx.b;

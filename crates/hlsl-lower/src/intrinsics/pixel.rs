@@ -10,6 +10,7 @@ use super::maths::all_or_any;
 use super::ops::{Ops, Values, by_kind, by_rows};
 use crate::context::{Context, Lowered};
 use crate::interface;
+use crate::options::Stage;
 
 pub(super) fn lower(cx: &mut Context, call: &Call) -> Lowered<Values> {
     let op = match call.intrinsic {
@@ -57,6 +58,9 @@ fn clip(cx: &mut Context, x: Value) -> Lowered<Values> {
 }
 
 fn is_helper(cx: &mut Context, call: &Call) -> Lowered<Value> {
+    if interface::stage(cx).is_some_and(|stage| stage != Stage::Pixel) {
+        return Ok(cx.b.const_bool(false));
+    }
     if cx.options.target.spirv >= (1, 6) {
         return Ok(interface::built_in(cx, BuiltIn::HelperInvocation, call.result)?.value);
     }

@@ -7,7 +7,7 @@ use hlslc_ir::{Builder, Type, Value};
 use smallvec::smallvec;
 
 use super::ops::{Ops, Values};
-use super::{Call, linear, ray_query};
+use super::{Call, linear};
 use crate::context::{Context, Lowered};
 use crate::interface;
 
@@ -23,7 +23,6 @@ pub(super) fn lower(cx: &mut Context, call: &Call) -> Lowered<Values> {
             b.emit(S::ReportIntersectionKHR, Type::BOOL, &args[..2])
         }
         I::TraceRay => {
-            ray_query::note_flags(b, b.as_constant(args[1]).unwrap_or(0) as u32);
             let mut operands = Values::from_slice(&args[..6]);
             operands.extend(b.parts(args[6]));
             run_shader(cx, call, pick(S::TraceNV, S::TraceRayKHR), StorageClass::RayPayloadKHR, operands)?

@@ -1,8 +1,7 @@
 //! The methods of `RayQuery`.
 
 use hlsl_sema::intrinsics::Intrinsic as I;
-use hlslc_ir::spirv::{Capability, Op as S, RayFlags};
-use hlslc_ir::{Builder, Type, Value};
+use hlslc_ir::{Builder, Type, Value, spirv::Op as S};
 
 use super::linear::transpose;
 use super::ops::{Ops, Values};
@@ -30,17 +29,9 @@ pub(super) fn lower(b: &mut Builder, intrinsic: I, ty: Type, query: Value, fixed
 
 fn start(b: &mut Builder, query: Value, fixed_flags: u32, args: &[Value]) -> Value {
     let flags = b.with_bits(S::BitwiseOr, args[1], fixed_flags.into());
-    note_flags(b, fixed_flags | b.as_constant(args[1]).unwrap_or(0) as u32);
     let mut operands = Values::from_slice(&[query, args[0], flags, args[2]]);
     operands.extend(b.parts(args[3]));
     b.emit(S::RayQueryInitializeKHR, Type::VOID, &operands)
-}
-
-/// Declares the capability that some ray flags need.
-pub(super) fn note_flags(b: &mut Builder, flags: u32) {
-    if flags & (RayFlags::SKIP_TRIANGLES_KHR | RayFlags::SKIP_AAB_BS_KHR).bits() != 0 {
-        b.require_capability(Capability::RayTraversalPrimitiveCullingKHR);
-    }
 }
 
 fn hit_property(b: &mut Builder, intrinsic: I, ty: Type, query: Value) -> Value {

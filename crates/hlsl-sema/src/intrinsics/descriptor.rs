@@ -148,6 +148,8 @@ pub(super) enum Class {
     Integer32,
     Integer64,
     // The classes below refuse other types, since converting would change the meaning.
+    /// As `Number`.
+    Attribute,
     Double,
     Signed,
     Unsigned,
@@ -162,7 +164,7 @@ impl Class {
         use Scalar::*;
         match self {
             Class::Any => true,
-            Class::Number => !matches!(scalar, Bool | PackedI8 | PackedU8),
+            Class::Number | Class::Attribute => !matches!(scalar, Bool | PackedI8 | PackedU8),
             Class::Floating => scalar.is_float(),
             Class::Real => scalar.is_float() && scalar != F64,
             Class::Single => matches!(scalar, F32 | Half),
@@ -173,7 +175,7 @@ impl Class {
             Class::Signed => matches!(scalar, I16 | I32),
             Class::Unsigned => matches!(scalar, U32 | U64),
             Class::Bits16 => scalar.bits() == 16,
-            Class::Bits32 => scalar != Bool && scalar.bits() == 32,
+            Class::Bits32 => scalar != Bool && scalar.bits() == 32 && !scalar.is_min_precision(),
             Class::AtomicInteger => matches!(scalar, I32 | U32 | I64 | U64),
             Class::Atomic => matches!(scalar, I32 | U32 | I64 | U64 | F32),
         }
@@ -182,7 +184,7 @@ impl Class {
     /// Whether arguments of other types are refused rather than converted. Literals always convert.
     pub fn is_strict(self) -> bool {
         use Class::*;
-        matches!(self, Double | Signed | Unsigned | Bits16 | Bits32 | AtomicInteger | Atomic)
+        matches!(self, Attribute | Double | Signed | Unsigned | Bits16 | Bits32 | AtomicInteger | Atomic)
     }
 
     /// The member of the class that `scalar` converts to.
@@ -190,7 +192,7 @@ impl Class {
         let scalar = scalar.concrete();
         match self {
             _ if self.contains(scalar) => scalar,
-            Class::Integer | Class::Integer32 if scalar.is_unsigned() => Scalar::U32,
+            Class::Integer32 if scalar.is_unsigned() => Scalar::U32,
             Class::Integer | Class::Integer32 | Class::Signed | Class::AtomicInteger | Class::Atomic => Scalar::I32,
             Class::Integer64 if scalar.is_unsigned() => Scalar::U64,
             Class::Integer64 => Scalar::I64,
@@ -198,6 +200,7 @@ impl Class {
             Class::Unsigned => Scalar::U32,
             Class::Bits16 if scalar.is_float() => Scalar::F16,
             Class::Bits16 => Scalar::I16,
+            Class::Bits32 if scalar.is_signed() => Scalar::I32,
             Class::Number | Class::Bits32 if scalar.is_integer() => Scalar::U32,
             _ => Scalar::F32,
         }
@@ -207,7 +210,7 @@ impl Class {
     pub fn description(self) -> &'static str {
         match self {
             Class::Any => "any scalar type",
-            Class::Number => "an integer or floating-point type",
+            Class::Number | Class::Attribute => "an integer or floating-point type",
             Class::Floating => "half, float or double",
             Class::Real => "half or float",
             Class::Single => "float",

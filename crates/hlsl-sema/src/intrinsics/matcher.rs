@@ -275,6 +275,7 @@ impl<'a> Slots<'a> {
 
     fn bind_form(&mut self, form: Form, shape: Shape) -> Option<()> {
         match (form, shape) {
+            (Form::Matrix(..), Shape::Scalar) if self.call.options.dialect == Dialect::Glslang => None,
             (_, Shape::Scalar) | (Form::Scalar, _) => Some(()),
             (Form::Slot, _) => self.shape.meet(shape).map(|met| self.shape = met),
             (Form::Vector(size), Shape::Vector(actual)) => self.bind_size(size, actual),
@@ -286,7 +287,8 @@ impl<'a> Slots<'a> {
     }
 
     fn bind_size(&mut self, size: Size, actual: u8) -> Option<()> {
-        let Size::Slot(slot) = size else { return (actual == 1 || actual >= size.on(self.object)?).then_some(()) };
+        let spreads = actual == 1 && self.call.options.dialect == Dialect::Glslang;
+        let Size::Slot(slot) = size else { return (spreads || actual >= size.on(self.object)?).then_some(()) };
         let bound = &mut self.sizes[usize::from(slot)];
         *bound = Some(bound.map_or(actual, |bound| bound.min(actual)));
         Some(())

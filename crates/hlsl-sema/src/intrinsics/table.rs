@@ -327,7 +327,7 @@ table! {
         /// Interpolates an input at an offset in sixteenths of a pixel.
         EvaluateAttributeSnapped<Number>(input: T, offset: INT.of(2)) -> T;
         /// A `nointerpolation` input at one vertex of the triangle.
-        GetAttributeAtVertex<Number>(input: T, vertex: UINT) -> T;
+        GetAttributeAtVertex<Attribute>(input: T, vertex: UINT) -> T;
         /// Whether this pixel runs only to provide derivatives.
         IsHelperLane() -> BOOL;
     }

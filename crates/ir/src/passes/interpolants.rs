@@ -9,7 +9,7 @@
 //! The operand's computation is repeated with each load of an input replaced, which works once calls are inlined and
 //! locals are in SSA form.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
 use spirv::{Decoration, ExecutionModel, Op as S, StorageClass};
 
@@ -35,8 +35,11 @@ pub(super) fn resolve(module: &mut Module) {
         return;
     }
     let requests: Vec<Value> = module.all_insts().filter(|&inst| is_unresolved(module, inst)).collect();
-    if requests.iter().any(|&request| module.op(request) == Op::AtVertex) {
-        expose_vertices(module);
+    let at_vertices: Vec<Value> =
+        requests.iter().copied().filter(|&request| module.op(request) == Op::AtVertex).collect();
+    if !at_vertices.is_empty() {
+        let sources = sources(module, at_vertices);
+        expose_vertices(module, &sources);
     }
     for request in requests {
         let operand = module.operands(request)[0];
@@ -55,18 +58,35 @@ fn is_input(module: &Module, pointer: Value) -> bool {
     matches!(module.as_pointer(module.ty(pointer)), Some((StorageClass::Input, _)))
 }
 
-/// Turns each flat input into an array with an element for each vertex. Ordinary reads get the provoking one.
-fn expose_vertices(module: &mut Module) {
-    let is_flat = |module: &Module, value: Value| {
-        value.is_item()
-            && is_input(module, value)
-            && has(module, value, Decoration::Flat)
-            && !has(module, value, Decoration::BuiltIn)
-            && !has(module, value, Decoration::PerVertexKHR)
-    };
-    let reads_flat = |&inst: &Value| module.operands(inst).first().is_some_and(|&first| is_flat(module, first));
-    let readers: Vec<Value> = module.all_insts().filter(reads_flat).collect();
-    let variables: Vec<Value> = module.globals.iter().copied().filter(|&global| is_flat(module, global)).collect();
+/// All that the first operands of `requests` are computed from.
+fn sources(module: &Module, requests: Vec<Value>) -> FxHashSet<Value> {
+    let mut pending: Vec<Value> = requests.into_iter().map(|request| module.operands(request)[0]).collect();
+    let mut seen = FxHashSet::default();
+    while let Some(value) = pending.pop() {
+        if seen.insert(value) && value.is_inst() {
+            let is_indexing = module.op(value).is_access_chain() || module.op(value) == S::VectorExtractDynamic.into();
+            pending.extend(module.operands(value).iter().take(if is_indexing { 1 } else { usize::MAX }));
+        }
+    }
+    seen
+}
+
+/// Turns the flat inputs among `sources`, and as in DXC all other flat floats, into arrays with an element for each
+/// vertex. Ordinary reads get the provoking one.
+fn expose_vertices(module: &mut Module, sources: &FxHashSet<Value>) {
+    let is_float = |variable| matches!(module.kind(module.lanes(module.pointee(variable)).0), TypeKind::Float { .. });
+    let is_plain =
+        |variable| !has(module, variable, Decoration::BuiltIn) && !has(module, variable, Decoration::PerVertexKHR);
+    let flat = module
+        .globals
+        .iter()
+        .copied()
+        .filter(|&global| has(module, global, Decoration::Flat) && is_input(module, global));
+    let variables: Vec<Value> =
+        flat.filter(|&input| is_plain(input) && (is_float(input) || sources.contains(&input))).collect();
+    let exposed: FxHashSet<Value> = variables.iter().copied().collect();
+    let is_reader = |&inst: &Value| module.operands(inst).first().is_some_and(|first| exposed.contains(first));
+    let readers: Vec<Value> = module.all_insts().filter(is_reader).collect();
     for variable in variables {
         let array = module.array_type(module.pointee(variable), VERTICES);
         module.item_mut(variable).ty = module.pointer_type(StorageClass::Input, array);
