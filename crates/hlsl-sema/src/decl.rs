@@ -23,6 +23,20 @@ use crate::{
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct DeclId(pub u64);
 
+impl DeclId {
+    /// Covers all that sets one overload apart from another.
+    pub(crate) fn of_function<'a>(
+        owner: DeclId,
+        name: &str,
+        params: impl Iterator<Item = (&'a Type, ParamMode)>,
+        template_args: &[TemplateArg],
+        is_const: bool,
+    ) -> DeclId {
+        let params: SmallVec<[_; 8]> = params.collect();
+        DeclId(crate::fingerprint::fingerprint((owner, name, params, template_args, is_const)))
+    }
+}
+
 bitflags::bitflags! {
     /// The keywords before a declaration's type, and those that a typedef brings along.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -3,6 +3,17 @@
 //! This crate never knows the IR, SPIR-V or the disk. [`check`] takes a preprocessed unit and gives a [`Program`].
 //! Each declaration and body is checked in a salsa query keyed on its tokens and on what its names resolve to, so one
 //! database shares the work between edits, permutations and entry points.
+//!
+//! ```
+//! use hlsl_syntax::{IncludeRequest, SourceFile, Unit, preprocess};
+//!
+//! let file = SourceFile::new("scale.hlsl", "float3 scale(float3 v, int k) { return v * k + offset; }");
+//! let mut no_includes = |_: IncludeRequest<'_>| Err("no such file".to_owned());
+//! let unit = Unit::new(preprocess(file, &Default::default(), &mut no_includes));
+//! let program = hlsl_sema::check(&salsa::DatabaseImpl::new(), &unit, &Default::default());
+//! assert_eq!(program.definitions[0].function.result.ty.to_string(), "float3");
+//! assert_eq!(program.diagnostics[0].message, "use of undeclared identifier 'offset'");
+//! ```
 
 pub mod attribute;
 pub mod builtin_types;
@@ -32,6 +43,8 @@ pub mod scope;
 mod stmt;
 mod suggest;
 mod templates;
+#[cfg(test)]
+mod tests;
 pub mod types;
 mod unit;
 

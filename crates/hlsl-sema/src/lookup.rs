@@ -12,7 +12,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use crate::{
     builtin_types,
     checker::Checker,
-    decl::{DeclId, FieldPath, Global, StructDef},
+    decl::{DeclId, FieldPath, Function, Global, ParamMode, StructDef},
     fingerprint::name_key,
     hir::{LocalId, Value},
     intrinsics::Namespace,
@@ -301,6 +301,14 @@ impl Checker<'_> {
         }
     }
 
+    /// Among many overloads, the one whose parameters are exactly `args`, found without visiting the others.
+    pub(crate) fn exact_overload<'t>(&self, name: &str, args: impl Iterator<Item = &'t Type>) -> Option<Arc<Function>> {
+        let overloads = self.env.many_overloads(name).filter(|_| self.frame.locals.get(name).is_none())?;
+        let mut namespaces = self.frame.scope.levels().take_while(|(_, kind)| matches!(kind, ScopeKind::Namespace));
+        let (owner, _) = namespaces.find(|(owner, _)| *owner == overloads.owner())?;
+        overloads.get(DeclId::of_function(owner, name, args.map(|ty| (ty, ParamMode::In)), &[], false)).cloned()
+    }
+
     /// Adds the functions called `name` from the namespaces of the arguments' structs.
     pub(crate) fn argument_dependent(&self, name: &str, args: &[Type], callables: &mut SmallVec<[Callable; 4]>) {
         for def in args.iter().filter_map(|ty| ty.innermost().as_struct()) {
@@ -386,6 +394,9 @@ fn value_of(entities: Entities) -> Resolved {
 
 impl Oracle for Checker<'_> {
     fn classify(&self, qualifiers: &[&str], name: &str) -> NameKind {
+        if self.env.many_overloads(name).is_some() && self.frame.locals.get(name).is_none() {
+            return NameKind::Value;
+        }
         if (qualifiers, name) == (&["std"], "is_same") {
             return NameKind::TypeTemplate;
         }

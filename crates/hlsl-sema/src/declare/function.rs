@@ -10,7 +10,6 @@ use crate::{
     attribute::AttributeKind,
     checker::Checker,
     decl::{DeclId, Function, Modifiers, Param, ParamMode, Variable},
-    fingerprint::fingerprint,
     flow,
     hir::{Definition, Expr, ExprKind, StmtId},
     scope::{BodySource, Callable, Entity},
@@ -29,11 +28,7 @@ impl Checker<'_> {
             return;
         };
         let (name, loc, owner) = (function.name().clone(), function.result.loc, function.scope.owner());
-        let earlier = self.declarations(owner, &name).find_map(|(entity, ..)| match entity {
-            Entity::Callable(Callable::Function(earlier)) if earlier.id == function.id => Some(earlier.clone()),
-            _ => None,
-        });
-        match earlier {
+        match self.declared_function(owner, &name, function.id) {
             Some(earlier) => self.merge_redeclaration(&mut function, &earlier),
             None if node.qualifier().is_some() => {
                 self.error(loc.offset, format!("out-of-line definition of '{name}' does not match any declaration"));
@@ -50,6 +45,16 @@ impl Checker<'_> {
         if node.qualifier().is_none() {
             self.bind(&name, Entity::Callable(Callable::Function(function)), loc);
         }
+    }
+
+    fn declared_function(&self, owner: DeclId, name: &str, id: DeclId) -> Option<Arc<Function>> {
+        if let Some(overloads) = self.env.many_overloads(name).filter(|_| self.declared.is_empty()) {
+            return overloads.get(id).cloned();
+        }
+        self.declarations(owner, name).find_map(|(entity, ..)| match entity {
+            Entity::Callable(Callable::Function(earlier)) if earlier.id == id => Some(earlier.clone()),
+            _ => None,
+        })
     }
 
     /// Carries over what an earlier declaration said and this one leaves out.
@@ -100,9 +105,8 @@ impl Checker<'_> {
             ast::Body::Cut(index) => BodySource::Cut(self.frame.source.key.body(index)),
             ast::Body::Inline(_) => BodySource::Inline,
         });
-        let passed: smallvec::SmallVec<[_; 8]> = params.iter().map(|param| (&param.var.ty, param.mode())).collect();
-
-        let id = DeclId(fingerprint((scope.owner(), &result.name, passed, template_args, node.is_const())));
+        let passed = params.iter().map(|param| (&param.var.ty, param.mode()));
+        let id = DeclId::of_function(scope.owner(), &result.name, passed, template_args, node.is_const());
         Some(Function {
             id,
             result,

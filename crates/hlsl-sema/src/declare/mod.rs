@@ -13,8 +13,8 @@ use hlsl_syntax::{
 };
 use smol_str::SmolStr;
 
-pub(crate) use self::attributes::Target;
 use self::rules::Role;
+pub(crate) use self::{attributes::Target, rules::MESH_OUTPUT};
 use crate::{
     checker::Checker,
     decl::{DeclId, Modifiers, Variable},

@@ -25,7 +25,7 @@ type M = Modifiers;
 const DIRECTION: M = M::IN.union(M::OUT);
 const INTERPOLATED: M = M::LINEAR.union(M::CENTROID).union(M::NO_PERSPECTIVE).union(M::SAMPLE).union(M::CENTER);
 const TOPOLOGY: M = M::POINT.union(M::LINE).union(M::TRIANGLE).union(M::LINE_ADJ).union(M::TRIANGLE_ADJ);
-const MESH: M = M::VERTICES.union(M::INDICES).union(M::PRIMITIVES).union(M::PAYLOAD);
+pub(crate) const MESH_OUTPUT: M = M::VERTICES.union(M::INDICES).union(M::PRIMITIVES);
 
 /// A declaration cannot have a modifier from both sides of a pair.
 const EXCLUSIVE: [(M, M); 6] = [
@@ -59,7 +59,9 @@ impl Role {
             }
             Role::Local => M::STATIC | M::VOLATILE,
             Role::Field => of_stage_values,
-            Role::Param => DIRECTION | M::UNIFORM | M::GROUPSHARED | of_stage_values | TOPOLOGY | MESH,
+            Role::Param => {
+                DIRECTION | M::UNIFORM | M::GROUPSHARED | of_stage_values | TOPOLOGY | MESH_OUTPUT | M::PAYLOAD
+            }
             Role::Function => M::STATIC | M::EXTERN | M::INLINE | M::EXPORT | of_stage_values,
             Role::Typedef => M::VOLATILE,
         };
@@ -123,6 +125,12 @@ fn type_fault(var: &Variable, role: Role) -> Option<String> {
     let unsuited = match ty.object_kind() {
         Some(ObjectKind::Stream(_)) if role == Role::Param && !modifiers.contains(DIRECTION) => {
             return Some("an output stream must be an 'inout' parameter".into());
+        }
+        _ if modifiers.contains(M::PAYLOAD) && !modifiers.contains(M::IN) => {
+            return Some("a payload must be an 'in' parameter".into());
+        }
+        _ if modifiers.intersects(MESH_OUTPUT) && !modifiers.contains(M::OUT) => {
+            return Some("a mesh output must be an 'out' parameter".into());
         }
         _ if *ty == Type::String && (var.ty != Type::String || !matches!(role, Role::Global | Role::Typedef)) => {
             return Some("only a global variable can be a string".into());

@@ -8,6 +8,7 @@ use smol_str::format_smolstr;
 
 use super::{Operands, name::last_name, place::Category};
 use crate::{
+    Dialect,
     checker::Checker,
     convert::Style,
     decl::{Function, ParamMode},
@@ -66,16 +67,21 @@ impl Checker<'_> {
     }
 
     fn call_name(&mut self, path: ast::Path<'_>, call: ast::Call<'_>) -> ExprId {
-        let resolved = self.resolve_value(path);
         let args = self.operands(call.args());
-        self.call_resolved(resolved, path, args).unwrap_or_else(|| self.error_expr(path.offset()))
+        self.call_path(path, args).unwrap_or_else(|| self.error_expr(path.offset()))
     }
 
     /// Apart from [`Self::call_name`], so that nested calls do not pile up its locals.
     #[inline(never)]
-    fn call_resolved(&mut self, resolved: Resolved, path: ast::Path<'_>, args: Operands) -> Option<ExprId> {
+    fn call_path(&mut self, path: ast::Path<'_>, args: Operands) -> Option<ExprId> {
         let name = last_name(path);
-        let (mut callables, namespace) = match resolved {
+        if let Some(function) =
+            path.simple().and_then(|name| self.exact_overload(name.text(), args.iter().map(|&arg| self.ty(arg))))
+        {
+            return self
+                .call_overloaded(&[Callable::Function(function)], &self.site(name.text(), name.offset(), None, args));
+        }
+        let (mut callables, namespace) = match self.resolve_value(path) {
             Resolved::Functions(callables) => (callables, None),
             Resolved::NotFound(namespace) => (SmallVec::new(), Some(namespace)),
             Resolved::Type(ty) => return Some(self.construct_call(ty, args, path.offset())),
@@ -90,7 +96,11 @@ impl Checker<'_> {
         if !is_qualified {
             self.argument_dependent(site.name, &site.types, &mut callables);
         }
-        let built_in = namespace.or((!is_qualified).then_some(Namespace::Global));
+        let is_method =
+            |callable: &Callable| matches!(callable, Callable::Function(method) if method.receiver.is_some());
+        let is_hidden =
+            is_qualified || (self.options.dialect == Dialect::Dxc && callables.first().is_some_and(is_method));
+        let built_in = namespace.or((!is_hidden).then_some(Namespace::Global));
         match built_in.and_then(|namespace| intrinsics::lookup(namespace, site.name)) {
             Some(overloads) if callables.is_empty() => self.call_intrinsic(&overloads, &site),
             Some(overloads) if self.prefers_intrinsic(&overloads, &callables, &site) => {
@@ -272,6 +282,10 @@ impl Checker<'_> {
             (Intrinsic::Select | Intrinsic::SelectObject, _, [condition, a, b]) => {
                 ExprKind::Select { condition: condition.value, then: a.value, otherwise: b.value }
             }
+            (_, None, [pointer]) if let Some(fault) = pointer_cast_fault(site.name, &pointer.ty, &result) => {
+                self.error(site.offset, fault);
+                return None;
+            }
             (_, receiver, _) => {
                 if let Some(query) = receiver.filter(|&id| self.ty(id).object_kind() == Some(ObjectKind::RayQuery)) {
                     self.note_written(query);
@@ -283,4 +297,13 @@ impl Checker<'_> {
         let result = self.complete(&result);
         Some(self.add(kind, result, site.offset))
     }
+}
+
+fn pointer_cast_fault(name: &str, from: &Type, to: &Type) -> Option<&'static str> {
+    let (from, to) = from.as_object().zip(to.as_object()).filter(|_| name.ends_with("_pointer_cast"))?;
+    let is_base = || from.element.as_struct()?.path_to_base(to.element.as_struct()?);
+    if name.starts_with("static") && from.element != to.element && is_base().is_none() {
+        return Some("vk::static_pointer_cast can only cast to a pointer to a base");
+    }
+    (to.int_arg(0)? > from.int_arg(0)?).then_some("a buffer pointer cannot be cast to a greater alignment")
 }

@@ -16,6 +16,7 @@ impl Checker<'_> {
     pub(crate) fn initializer(&mut self, expr: ast::Expr<'_>, ty: &Type) -> ExprId {
         let ast::Expr::InitList(list) = expr else {
             let value = self.expr(expr);
+            self.refuse_mesh_output(value);
             if matches!(self.frame.body[value].kind, ExprKind::Comma { .. }) && ty.flat_len() > 1 {
                 self.warn(
                     "comma-in-init",

@@ -214,6 +214,7 @@ impl Checker<'_> {
         use BinaryOp::*;
         let target = self.writable(target, offset)?;
         let ty = self.ty(target).clone();
+        self.refuse_mesh_output(value);
         let Some(op) = op else {
             let value = if *self.ty(value) == ty { value } else { self.convert(value, &ty, Style::Implicit, offset) };
             return Some(self.add(ExprKind::Assign { target, value }, ty, offset));

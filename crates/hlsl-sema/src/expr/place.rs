@@ -3,6 +3,7 @@
 use crate::{
     checker::Checker,
     decl::{Global, Modifiers, Storage},
+    declare::MESH_OUTPUT,
     hir::{ExprId, ExprKind, LocalId},
     types::{ObjectKind, Type},
 };
@@ -104,6 +105,16 @@ impl Checker<'_> {
             self.frame.body.exprs[id].kind = ExprKind::Swizzle { base, components: (0..size).collect() };
         }
         id
+    }
+
+    /// Reports a copy of an element of a mesh shader's output, which can only be written.
+    pub(super) fn refuse_mesh_output(&mut self, value: ExprId) {
+        if let ExprKind::Index { base, .. } = self.frame.body[value].kind
+            && let ExprKind::Local(local) = self.frame.body[base].kind
+            && self.frame.body[local].modifiers.intersects(MESH_OUTPUT)
+        {
+            self.error(self.frame.body[value].offset, "the output arrays of a mesh shader cannot be read");
+        }
     }
 
     pub(super) fn is_bit_field(&self, id: ExprId) -> bool {
