@@ -68,6 +68,7 @@ fn optimizer_options(Options { optimizer, lowering, .. }: &Options) -> hlslc_ir:
         ieee_strict: lowering.ieee_strict,
         select_takes_scalar: lowering.target.spirv >= (1, 4),
         keep_unused_globals: lowering.bindings.preserve,
+        drop_unread_members: optimizer.for_size && !optimizer.disabled,
         verify_each: optimizer.verify_each,
         print_after: optimizer.print_after.clone(),
     }

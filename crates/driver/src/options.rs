@@ -127,6 +127,8 @@ impl Default for Language {
 pub struct Optimizer {
     /// `-O0`: only do what it takes to make the module legal.
     pub disabled: bool,
+    /// `-Os`: also drop the members of uniform blocks that nothing reads.
+    pub for_size: bool,
     /// `--verify-each`: check the IR after every pass.
     pub verify_each: bool,
     /// `--print-after`: a pass, or `all`, after which the IR is printed to standard error.

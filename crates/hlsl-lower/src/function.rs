@@ -99,7 +99,12 @@ impl<'a> Context<'a> {
             return Ok(known);
         }
         let return_type = self.ir_type(&declared.result.ty)?;
-        let function = self.b.add_function(format_smolstr!("{}{}", declared.prefix, declared.name()), return_type);
+        let name = if self.options.is_glslang() && self.options.keep_variables {
+            crate::tree::mangled_name(declared, self.interface.is_entry_point(declared)).into()
+        } else {
+            format_smolstr!("{}{}", declared.prefix, declared.name())
+        };
+        let function = self.b.add_function(name, return_type);
         let location = self.location(declared.result.loc);
         let data = self.b.function_mut(function);
         data.location = location;
@@ -135,7 +140,8 @@ impl<'a> Context<'a> {
         let mut this = None;
         if let Some(receiver) = &function.receiver {
             let ty = Type::Struct(self.program.complete(receiver).clone());
-            this = Some(match self.parameter(&ty, !self.takes_this_by_value(&usage), "this")? {
+            let name = if self.options.is_glslang() { "@this" } else { "this" };
+            this = Some(match self.parameter(&ty, !self.takes_this_by_value(&usage), name)? {
                 Binding::Copy(value) => value.into(),
                 Binding::Alias(place) => place,
             });

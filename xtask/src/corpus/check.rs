@@ -99,9 +99,10 @@ impl Check<'_> {
         Ok(())
     }
 
-    /// Inline SPIR-V can declare variables that the compiler knows nothing about.
+    /// Inline SPIR-V can declare variables that the compiler knows nothing about, and `-Os` hides members.
     fn check_reflection(&self) -> Result<()> {
-        if fs::read(&self.case.path)?.windows(8).any(|text| text == b"vk::ext_") {
+        let is_inline = fs::read(&self.case.path)?.windows(8).any(|text| text == b"vk::ext_");
+        if is_inline || self.variant.args.iter().any(|arg| arg == "-Os") {
             return Ok(());
         }
         let json = self.module.with_extension("json");

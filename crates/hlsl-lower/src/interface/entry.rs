@@ -31,7 +31,8 @@ pub(super) fn lower_entry_point<'a>(
     stage: Stage,
     name: &str,
 ) -> Lowered<()> {
-    cx.interface.entry = EntryState { stage: Some(stage), ..EntryState::default() };
+    cx.interface.entry =
+        EntryState { stage: Some(stage), function: Some(definition.function.id), ..EntryState::default() };
     // What a function's intrinsics become depends on the entry point that reaches it.
     cx.functions.clear();
     cx.locate(definition.function.result.loc);

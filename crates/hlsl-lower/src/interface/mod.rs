@@ -21,7 +21,11 @@ mod signature_checks;
 mod stage_variables;
 pub(crate) mod system_values;
 
-use hlsl_sema::{Diagnostic, decl::DeclId, types::Type};
+use hlsl_sema::{
+    Diagnostic,
+    decl::{DeclId, Function},
+    types::Type,
+};
 use hlsl_syntax::Loc;
 use hlslc_ir::{self as ir, Value};
 use rustc_hash::FxHashMap;
@@ -63,11 +67,19 @@ pub(crate) struct Interface {
     entry: EntryState,
 }
 
+impl Interface {
+    /// Whether `function` is the entry point being lowered.
+    pub fn is_entry_point(&self, function: &Function) -> bool {
+        self.entry.function == Some(function.id)
+    }
+}
+
 /// What is known of the entry point being lowered.
 #[derive(Default)]
 struct EntryState {
     /// `None` in a library's exported functions.
     stage: Option<Stage>,
+    function: Option<DeclId>,
     elements: Vec<signature::Element>,
     built_ins: Vec<stage_variables::BuiltInVariable>,
     /// The variables that belong to it even if it does not use them.

@@ -8,6 +8,8 @@ mod node;
 mod stmt;
 mod types;
 
+pub(crate) use types::mangled_name;
+
 use hlsl_sema::decl::{Function, Storage};
 use hlsl_sema::hir::Definition;
 use hlsl_sema::{GlobalItem, Program};

@@ -2,6 +2,7 @@
 
 mod interpolants;
 mod legal;
+mod members;
 mod rebuild;
 mod spread;
 mod sweep;
@@ -11,7 +12,8 @@ use crate::code::Code;
 use crate::{Location, Module};
 
 /// The names that [`Options::print_after`] takes besides `all`. The first stands for the module as it was given.
-pub const PASSES: [&str; 7] = ["input", "precise", "rebuild", "sweep", "interpolants", "non-uniform", "globals"];
+pub const PASSES: [&str; 8] =
+    ["input", "precise", "rebuild", "sweep", "interpolants", "non-uniform", "members", "globals"];
 /// The most instructions that inlining and unrolling may add in one rebuild.
 pub const MAX_GROWTH: usize = 4_000_000;
 /// The most iterations that one loop is unrolled to.
@@ -42,6 +44,8 @@ pub struct Options {
     pub select_takes_scalar: bool,
     /// Keep global variables that nothing uses.
     pub keep_unused_globals: bool,
+    /// Drop the members of uniform blocks that nothing reads.
+    pub drop_unread_members: bool,
     /// Check the module's invariants after each pass.
     pub verify_each: bool,
     /// The name of a pass, or `all`, after which to print the module to standard error.
@@ -69,6 +73,9 @@ pub fn optimize(module: &mut Module, options: &Options) -> Result<(), Error> {
     }
     outcome?;
     run(module, options, "non-uniform", spread::spread_non_uniform)?;
+    if options.drop_unread_members {
+        run(module, options, "members", members::drop_unread)?;
+    }
     run(module, options, "globals", |module| sweep::sweep_globals(module, options))
 }
 
