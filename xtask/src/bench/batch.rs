@@ -48,7 +48,7 @@ fn permute(jobs: Vec<Job>, (name, values): &(String, Vec<String>)) -> Vec<Job> {
 }
 
 /// JSON's strings and arrays are also TOML's.
-fn manifest_text(jobs: &[Job], permutations: &[(String, Vec<String>)]) -> Result<String> {
+pub fn manifest_text(jobs: &[Job], permutations: &[(String, Vec<String>)]) -> Result<String> {
     let suffix: String = permutations.iter().map(|(name, _)| format!("_{{{name}}}")).collect();
     let mut text = String::new();
     for (index, job) in jobs.iter().enumerate() {
@@ -62,7 +62,7 @@ fn manifest_text(jobs: &[Job], permutations: &[(String, Vec<String>)]) -> Result
 }
 
 /// A job's arguments, with include folders that hold in any working folder.
-pub fn absolute_args(job: &Job) -> Vec<String> {
+fn absolute_args(job: &Job) -> Vec<String> {
     let absolute = |folder: &str| job.dir.join(folder).to_string_lossy().into_owned();
     let previous = std::iter::once("").chain(job.args.iter().map(String::as_str));
     let rewrite = |(previous, word): (&str, &String)| match word.strip_prefix("-I") {

@@ -1,4 +1,4 @@
-//! How soon a session answers after an edit to the entry point of the job that takes longest.
+//! How soon a session and the language server answer after an edit to the entry point of the job that takes longest.
 
 use std::fs;
 use std::path::PathBuf;
@@ -7,10 +7,13 @@ use std::process::Command;
 use anyhow::{Context, Result};
 use regex_lite::Regex;
 
-use super::Bench;
+use super::editor::{Editor, position_after};
+use super::{Bench, batch};
 use super::jobs::Job;
-use super::measure::{self, beside_dxc};
+use super::measure::{self, beside_dxc, median};
 use crate::process;
+
+const KEYSTROKES: usize = 25;
 
 /// The start of a function's body.
 struct Site {
@@ -32,9 +35,20 @@ pub fn run(bench: &Bench) -> Result<()> {
 
     let dxc = bench.dxc.as_ref().and_then(|dxc| dxc.cost(job, &output)).map(|cost| cost.seconds);
     println!("{}, with a statement added to `{}` in {}", job.id, job.entry_point(), site.file.display());
-    for (what, seconds) in [("a new process", whole), ("new SPIR-V", session[0]), ("diagnostics", session[1])] {
-        println!("{what:<24}{}", beside_dxc(seconds, dxc));
-    }
+    let print = |what: &str, seconds| println!("{what:<28}{}", beside_dxc(seconds, dxc));
+    print("a new process", whole);
+    print("session: new SPIR-V", session[0]);
+    print("session: diagnostics", session[1]);
+
+    let text = String::from_utf8_lossy(&fs::read(&site.file)?).into_owned();
+    fs::write(bench.scratch("shaders.toml"), batch::manifest_text(std::slice::from_ref(job), &[])?)?;
+    let mut editor = Editor::open(bench.ours.path(), bench.scratch.path(), &site.file, &text)?;
+    let position = position_after(&text[..site.offset]);
+    let statement = |index| format!(" float edited{index} = 0;");
+    let times = (0..KEYSTROKES).map(|index| editor.diagnose(&position, &statement(index)));
+    print("editor: diagnostics", median(times.collect::<Result<Vec<_>>>()?.into_iter()));
+    let times = (KEYSTROKES..2 * KEYSTROKES).map(|index| editor.complete(&position, &statement(index)));
+    print("editor: completion", median(times.collect::<Result<Vec<_>>>()?.into_iter()));
     Ok(())
 }
 
@@ -44,7 +58,7 @@ fn entry_body(bench: &Bench, job: &Job) -> Result<Site> {
     let mut command = Command::new(bench.ours.path());
     let rule = process::capture(command.args(&job.args).args(["-M", &job.file]).current_dir(&job.dir))?.log;
     let site = |file: String| {
-        let file = job.dir.join(file);
+        let file = fs::canonicalize(job.dir.join(file)).ok()?;
         let offset = definition.find_iter(&String::from_utf8_lossy(&fs::read(&file).ok()?)).last()?.end();
         Some(Site { file, offset })
     };

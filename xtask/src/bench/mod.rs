@@ -1,6 +1,7 @@
 //! `cargo xtask bench`: hlslc's speed and memory beside those of the peers that are installed.
 
 mod batch;
+mod editor;
 mod edits;
 mod jobs;
 mod kernels;
