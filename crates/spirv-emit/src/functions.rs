@@ -56,7 +56,7 @@ impl Emitter<'_> {
     #[inline]
     pub fn note_use(&mut self, global: Value) {
         let function = self.uses.len() as u32;
-        if let Some(uses) = self.uses.last_mut()
+        if let Some(uses) = self.uses.last_mut().filter(|_| self.flow.block.is_some())
             && std::mem::replace(&mut self.last_user[global], function) != function
         {
             uses.globals.push(global);
@@ -82,7 +82,9 @@ impl Emitter<'_> {
                 let (source, mut budget) = (self.id(operands[0]), MAX_COPIED_PARTS);
                 let parts = self.copy_parts(source, module.ty(operands[0]), module.ty(inst), &mut budget);
                 if budget == 0 {
-                    self.error(format!("below SPIR-V 1.4, at most {MAX_COPIED_PARTS} elements can change layout at once"));
+                    self.error(format!(
+                        "below SPIR-V 1.4, at most {MAX_COPIED_PARTS} elements can change layout at once"
+                    ));
                 }
                 (S::CompositeConstruct as Word, parts)
             }
