@@ -46,6 +46,19 @@ pub fn lower(program: &Program, options: &Options) -> Output {
     cx.into_output()
 }
 
+/// The bindings and layouts of a program's resources, which need no entry point. The program must have no errors.
+pub fn describe_resources(program: &Program, options: &Options) -> Vec<description::Resource> {
+    let options = Options { describe_interface: true, ..options.clone() };
+    // glslang gives automatic bindings only to what the entry point uses.
+    if options.is_glslang() && options.stage.is_some() {
+        return lower(program, &options).interface.resources;
+    }
+    let mut cx = Context::new(program, &options);
+    // After an error the list stays empty.
+    let _ = interface::collect_descriptors(&mut cx).and_then(|()| interface::finish(&mut cx));
+    cx.interface.description.resources
+}
+
 /// What [`lower`] gives.
 pub struct Output {
     /// Absent if any diagnostic is an error.

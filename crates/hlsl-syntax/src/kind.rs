@@ -105,6 +105,11 @@ impl SyntaxKind {
         (Self::BreakKw..=Self::Modifier).contains(&self)
     }
 
+    /// The reserved words, other than modifiers.
+    pub fn keywords() -> impl Iterator<Item = &'static str> {
+        Self::ALL.iter().filter(|kind| kind.is_keyword()).filter_map(|kind| kind.fixed_text())
+    }
+
     /// Whether the grammar skips this token.
     pub fn is_trivia(self) -> bool {
         (Self::Whitespace..=Self::Directive).contains(&self)

@@ -3,6 +3,8 @@
 mod build;
 mod cmake;
 mod compile;
+#[cfg(feature = "lsp")]
+mod neovim;
 
 use std::fs;
 use std::path::PathBuf;

@@ -89,7 +89,7 @@ pub(super) fn unbound_class(attributes: &Attributes) -> Option<StorageClass> {
 }
 
 /// Records every declaration, used or not, since all of them take bindings.
-pub(super) fn collect(cx: &mut Context) -> Lowered<()> {
+pub(crate) fn collect(cx: &mut Context) -> Lowered<()> {
     let items = &cx.program.globals;
     let is_resource_struct = |item: &GlobalItem| {
         matches!(item, GlobalItem::Variable(global) if global.storage == Storage::Uniform

@@ -45,6 +45,7 @@ use crate::{
     options::Stage,
     place::Place,
 };
+pub(crate) use descriptors::collect as collect_descriptors;
 
 /// What is known of the interface so far.
 #[derive(Default)]

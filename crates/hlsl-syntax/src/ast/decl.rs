@@ -268,6 +268,11 @@ impl<'a> Template<'a> {
 }
 
 impl<'a> TypeParam<'a> {
+    /// Whether it stands for a template: `template <typename> class T`.
+    pub fn is_template(self) -> bool {
+        self.0.has(SyntaxKind::TemplateKw)
+    }
+
     /// The type after `=`.
     pub fn default(self) -> Option<TypeId<'a>> {
         self.0.first()

@@ -83,6 +83,11 @@ impl Parser<'_> {
 
     fn template(&mut self) -> SyntaxKind {
         self.bump();
+        // An explicit instantiation adds nothing: instances are made where they are used.
+        if !self.at(Lt) {
+            self.scoped(Self::declaration);
+            return Ignored;
+        }
         let mut declared = None;
         self.scoped(|parser| {
             parser.angle_list(Self::template_parameter);
@@ -103,18 +108,17 @@ impl Parser<'_> {
             return self.parameter();
         }
         self.node(TypeParam, |parser| {
-            if parser.at(TemplateKw) {
-                parser.error("template template parameters are not supported");
-                parser.skip_until(|kind| matches!(kind, Gt | Semicolon));
-                parser.eat(Gt);
+            let is_template = parser.eat(TemplateKw);
+            if is_template {
+                parser.node(Ignored, |parser| parser.scoped(|parser| parser.angle_list(Self::template_parameter)));
             }
-            parser.bump();
+            _ = parser.eat(ClassKw) || parser.expect(TypenameKw);
             if parser.at(Ellipsis) {
                 parser.error("variadic templates are not supported in HLSL");
                 parser.bump();
             }
             if parser.at(Ident) {
-                parser.declared_name(NameKind::Type);
+                parser.declared_name(if is_template { NameKind::TypeTemplate } else { NameKind::Type });
             }
             if parser.eat(Eq) {
                 parser.type_id();

@@ -272,6 +272,9 @@ impl<'a> Preprocessor<'a> {
         let lexed: &'a LexedFile = self.files.alloc(file.lexed.clone());
         let (reading, first) = self.out.origins.add_reading(file.clone(), included_at);
         self.frames.push(Frame { lexed, reading, first, token: 0, directive: 0, conditionals: Vec::new() });
+        if let Some(editor) = &mut self.out.editor {
+            editor.readings.push(file.clone());
+        }
         self.includers.push(file);
     }
 

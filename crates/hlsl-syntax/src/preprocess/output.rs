@@ -38,6 +38,8 @@ pub struct Pragma {
 /// What an editor needs beyond the tokens.
 #[derive(Clone, Debug, Default)]
 pub struct EditorInfo {
+    /// Each file, once for each time that it was read.
+    pub readings: Vec<SourceFile>,
     /// The text that conditionals skipped: from the end of one directive to the start of the next.
     pub inactive: Vec<(SourceFile, Range<u32>)>,
     /// The name in each `#define`.

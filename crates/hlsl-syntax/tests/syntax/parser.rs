@@ -114,12 +114,16 @@ fn structs_templates_and_operators() {
     check(
         "template <typename T, int N = 2> struct S : B { T x : 3; uint : 5; T operator()(T y) const { } };
          template <> int make<int>();
+         template struct S<int>;
+         template <template <typename> class C> void h(C<int> c = C<int>(1));
          template <typename T> void S<T>::g() { }
          enum class E : uint { A = 1, B, };
          using V [[vk::ext_capability(39)]] = typename S<int>::type[2];",
         expect![[r#"
             Template[template < TypeParam[typename T] , Param['int N = 2] > VarDecl[StructDef[struct S BaseList[: 'B] { VarDecl['T Declarator[x BitField[: 3]] ;] VarDecl['uint Declarator[BitField[: 5]] ;] Function['T operator() ( Param['T y] ) const {0}] }] ;]]
             Template[template < > Function['int make TemplateArgs[< TypeId['int] >] ( ) ;]]
+            Ignored[template VarDecl[StructDef[struct S TemplateArgs[< TypeId['int] >]] ;]]
+            Template[template < TypeParam[template Ignored[< TypeParam[typename] >] class C] > Function['void h ( Param[TypePath[C TemplateArgs[< TypeId['int] >]] c = Construct[TypePath[C TemplateArgs[< TypeId['int] >]] ( 1 )]] ) ;]]
             Template[template < TypeParam[typename T] > Function['void Qualifier[S TemplateArgs[< TypeId['T] >] ::] g ( ) {0}]]
             VarDecl[EnumDef[enum class E : TypeId['uint] { Enumerator[A = 1] , Enumerator[B] , }] ;]
             Alias[using V AttributeList[[ [ Attribute[vk :: ext_capability ( 39 )] ] ]] = TypeId[typename TypePath[S TemplateArgs[< TypeId['int] >] :: type] Dimension[[ 2 ]]] ;]
