@@ -33,7 +33,7 @@ use spirv::{BuiltIn, Decoration, StorageClass};
 
 pub(crate) use self::{
     mesh::{dispatch_mesh, is_task_payload, set_mesh_output_counts},
-    modes::{add_mode, use_derivatives},
+    modes::{add_mode, spacing, use_derivatives},
     places::{StagePlace, append_vertex, restart_strip},
     resource_types::{counter_type, object_type},
     resource_variables::{counter_variable, finish, global_place, heap_array, wide_alias},

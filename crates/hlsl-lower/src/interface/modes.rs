@@ -254,6 +254,12 @@ fn tessellation(cx: &mut Context, function: &Function, stage: Stage) -> Lowered<
     Ok(())
 }
 
+/// How the current entry point's tessellator divides edges, if it says.
+pub(crate) fn spacing(cx: &Context) -> Option<Mode> {
+    let mut modes = cx.interface.entry.modes.iter().map(|declared| declared.mode);
+    modes.find(|mode| matches!(mode, Mode::SpacingEqual | Mode::SpacingFractionalEven | Mode::SpacingFractionalOdd))
+}
+
 /// Makes derivatives possible in a stage that has workgroups.
 pub(crate) fn use_derivatives(cx: &mut Context) -> Lowered<()> {
     let Some(size) = cx.interface.entry.modes.iter().find(|mode| mode.mode == Mode::LocalSize) else { return Ok(()) };

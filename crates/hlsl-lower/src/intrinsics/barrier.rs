@@ -4,16 +4,22 @@ use hlsl_sema::intrinsics::Intrinsic as I;
 use hlslc_ir::spirv::{MemorySemantics as Semantics, Op as S, Scope};
 use hlslc_ir::{Builder, Type, Value};
 
+use crate::context::{Context, Lowered};
+
 // The flags that `Barrier` takes; the older barriers are fixed combinations of them.
 const UAV_MEMORY: u64 = 1;
 const GROUP_SHARED_MEMORY: u64 = 2;
-const ALL_MEMORY: u64 = UAV_MEMORY | GROUP_SHARED_MEMORY;
+const ALL_MEMORY: u64 = 0xf;
 const GROUP_SYNC: u64 = 1;
 const GROUP_SCOPE: u64 = 2;
 const DEVICE_SCOPE: u64 = 4;
+const ALL_SEMANTICS: u64 = GROUP_SYNC | GROUP_SCOPE | DEVICE_SCOPE;
 
-/// Gives nothing if the flags are not constants.
-pub(super) fn lower(b: &mut Builder, intrinsic: I, args: &[Value]) -> Option<()> {
+pub(super) fn lower(cx: &mut Context, intrinsic: I, args: &[Value]) -> Lowered<()> {
+    let mut constant = |index: usize, valid: u64| {
+        let flags = cx.b.as_constant(args[index]).filter(|flags| flags & !valid == 0);
+        flags.ok_or_else(|| cx.error("each argument of 'Barrier' must be a constant combination of its own flags"))
+    };
     let (memory, flags) = match intrinsic {
         I::AllMemoryBarrier => (ALL_MEMORY, DEVICE_SCOPE),
         I::AllMemoryBarrierWithGroupSync => (ALL_MEMORY, DEVICE_SCOPE | GROUP_SYNC),
@@ -21,11 +27,11 @@ pub(super) fn lower(b: &mut Builder, intrinsic: I, args: &[Value]) -> Option<()>
         I::DeviceMemoryBarrierWithGroupSync => (UAV_MEMORY, DEVICE_SCOPE | GROUP_SYNC),
         I::GroupMemoryBarrier => (GROUP_SHARED_MEMORY, GROUP_SCOPE),
         I::GroupMemoryBarrierWithGroupSync => (GROUP_SHARED_MEMORY, GROUP_SCOPE | GROUP_SYNC),
-        I::ResourceBarrier => (UAV_MEMORY, b.as_constant(args[1])?),
-        _ => (b.as_constant(args[0])?, b.as_constant(args[1])?),
+        I::ResourceBarrier => (UAV_MEMORY, constant(1, ALL_SEMANTICS)?),
+        _ => (constant(0, ALL_MEMORY)?, constant(1, ALL_SEMANTICS)?),
     };
-    barrier(b, memory, flags);
-    Some(())
+    barrier(&mut cx.b, memory, flags);
+    Ok(())
 }
 
 fn barrier(b: &mut Builder, memory: u64, flags: u64) {

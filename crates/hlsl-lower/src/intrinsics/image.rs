@@ -22,7 +22,7 @@ pub(super) fn lower(cx: &mut Context, call: &Call) -> Lowered<Values> {
     let (mut access, position) = Access::new(call.intrinsic.roles(kind), &call.args, !call.places.is_empty());
     let position = match (call.intrinsic, position) {
         (I::GetSamplePosition, _) => return Ok(smallvec![sample_position::lower(b, image, call.args[0])]),
-        (I::ImageDimensions | I::MipDimensions, _) => {
+        (I::BufferDimensions | I::ImageDimensions | I::MipDimensions, _) => {
             return Ok(dimensions(b, image, access.level, call.intrinsic.roles(kind)));
         }
         (_, Some(position)) if has_levels(kind) => {

@@ -19,6 +19,7 @@ mod ray_query;
 mod sample_position;
 mod sampling;
 mod structured_buffer;
+mod tessellation;
 mod vk;
 mod wave;
 
@@ -104,10 +105,7 @@ fn dispatch(cx: &mut Context, call: &Call) -> Lowered<Values> {
             let element = call.result.scalar().map_or(Ok(ir::Type::U32), |scalar| cx.ir_type(&Type::Scalar(scalar)))?;
             by_rows(&mut cx.b, args, |b, args| bits::lower(b, intrinsic, element, args))
         }
-        Family::Barrier => {
-            barrier::lower(b, intrinsic, args).ok_or_else(|| cx.error("the flags of 'Barrier' must be constants"))?;
-            Values::new()
-        }
+        Family::Barrier => barrier::lower(cx, intrinsic, args).map(|()| Values::new())?,
         Family::Wave => lower_wave(cx, call)?,
         Family::Pixel => pixel::lower(cx, call)?,
         Family::Atomic => smallvec![atomic::lower(cx, call)?],
@@ -123,6 +121,12 @@ fn dispatch(cx: &mut Context, call: &Call) -> Lowered<Values> {
         Family::ByteBuffer => byte_buffer::lower(cx, call)?,
         Family::StructuredBuffer => structured_buffer::lower(cx, call)?,
         Family::Mesh | Family::Stream => lower_stage_output(cx, call).map(|()| Values::new())?,
+        Family::Tessellation => {
+            let spacing = interface::spacing(cx)
+                .ok_or_else(|| cx.error("tessellation factors can be processed only in a hull shader"))?;
+            tessellation::lower(&mut cx.b, intrinsic, spacing, args)
+        }
+        Family::Later => return Err(cx.error("work graphs and Shader Model 6.9 are not supported")),
         Family::Vk => vk::lower(cx, call)?,
         Family::Miscellany => smallvec![miscellany(b, call)],
         Family::Unsupported => return Err(cx.error(format!("Vulkan has no equivalent of '{}'", intrinsic.name()))),

@@ -26,7 +26,7 @@ pub(super) trait Ops {
     /// The inverse of [`Ops::parts`]. As everywhere, rows of anything but floats make an array.
     fn join(&mut self, parts: &[Value]) -> Value;
     /// Combines values from left to right.
-    fn reduce(&mut self, op: S, values: &[Value]) -> Value;
+    fn reduce(&mut self, op: impl Into<Op> + Copy, values: &[Value]) -> Value;
     /// Applies `each` to every one of [`Ops::parts`] and joins the results.
     fn map_parts(&mut self, value: Value, each: impl FnMut(&mut Builder, Value) -> Value) -> Value;
     fn is_matrix(&self, value: Value) -> bool;
@@ -91,7 +91,7 @@ impl Ops for Builder {
         self.construct(ty, parts)
     }
 
-    fn reduce(&mut self, op: S, values: &[Value]) -> Value {
+    fn reduce(&mut self, op: impl Into<Op> + Copy, values: &[Value]) -> Value {
         values[1..].iter().fold(values[0], |total, &value| self.same(op, &[total, value]))
     }
 

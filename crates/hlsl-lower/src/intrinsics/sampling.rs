@@ -52,6 +52,10 @@ fn sample(cx: &mut Context, image: Value, location: Value, mut access: Access) -
         // glslang reads the top level in the stages that have no quads of pixels.
         if cx.options.is_glslang() && interface::stage(cx) != Some(Stage::Pixel) {
             access = Access { level: Some(cx.b.zero(Type::F32)), bias: None, clamp: None, ..access };
+        } else if access.reference.is_none() && cx.options.stage.is_some_and(|stage| !has_quads(stage)) {
+            return Err(
+                cx.error("this stage has no derivatives to choose a mip level with: use SampleLevel or SampleGrad")
+            );
         } else {
             interface::use_derivatives(cx)?;
         }
@@ -68,6 +72,10 @@ fn sample(cx: &mut Context, image: Value, location: Value, mut access: Access) -
         Some(reference) => access.read(b, ops, b.lanes(texel).0, &[image, location, reference]),
         None => access.read(b, ops, texel, &[image, location]),
     })
+}
+
+fn has_quads(stage: Stage) -> bool {
+    matches!(stage, Stage::Pixel | Stage::Compute | Stage::Mesh | Stage::Amplification)
 }
 
 fn gather(b: &mut Builder, image: Value, location: Value, component: i32, access: Access) -> Values {

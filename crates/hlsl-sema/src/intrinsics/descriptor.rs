@@ -61,7 +61,9 @@ pub(super) enum Owner {
     /// Global, but only in glslang's dialect.
     Glslang,
     Vk,
-    Image,
+    Texture,
+    TypedBuffer,
+    Feedback,
     Addressed,
     Filtered,
     Compared,
@@ -97,7 +99,9 @@ impl Owner {
         let filtered = shape.filter(|_| has_levels(kind));
         match self {
             Owner::Global | Owner::Glslang | Owner::Vk => false,
-            Owner::Image => shape.is_some(),
+            Owner::Texture => shape.is_some_and(|shape| shape != Buffer),
+            Owner::TypedBuffer => shape == Some(Buffer),
+            Owner::Feedback => matches!(kind, Kind::FeedbackTexture(_)),
             Owner::Addressed => shape.is_some_and(|shape| !shape.is_cube()),
             Owner::Filtered => filtered.is_some(),
             Owner::Compared => filtered.is_some_and(|shape| shape != D3),
@@ -269,6 +273,8 @@ pub(super) enum Sort {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Element {
     Fixed(Scalar),
+    /// `uint`, for arguments of unsigned types only.
+    Unsigned,
     /// The element slot, which the argument helps to bind.
     Slot,
     /// The element slot, as other arguments bound it.
@@ -279,9 +285,9 @@ pub(super) enum Element {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Form {
-    /// A scalar, to which a larger argument is truncated.
+    /// A scalar. Only glslang cuts a larger argument down to it.
     Scalar,
-    /// A scalar that takes nothing larger.
+    /// A scalar that takes no vector or matrix.
     ExactScalar,
     /// The shape slot: a scalar, vector or matrix.
     Slot,
@@ -420,6 +426,7 @@ pub(super) mod vocabulary {
     pub const BOOL: D = D::fixed(Scalar::Bool);
     pub const INT: D = D::fixed(Scalar::I32);
     pub const UINT: D = D::fixed(Scalar::U32);
+    pub const UNSIGNED: D = D::scalar(Element::Unsigned);
     pub const INT16: D = D::fixed(Scalar::I16);
     pub const UINT16: D = D::fixed(Scalar::U16);
     pub const UINT64: D = D::fixed(Scalar::U64);
@@ -457,8 +464,9 @@ pub(super) mod vocabulary {
     pub const OFFSET: D = INT.vector(Size::Dimensions).playing(Role::Offset);
     pub const CLAMP: D = FLOAT.playing(Role::Clamp);
     pub const SAMPLE: D = INT.playing(Role::Sample);
-    pub const STATUS: D = UINT.out().playing(Role::Status);
+    pub const STATUS: D = UNSIGNED.out().playing(Role::Status);
     pub const TEXEL4: D = D::scalar(Element::Texel).of(4);
+    pub const LENGTH: D = UNSIGNED.out().playing(Role::Width);
     pub const WIDTH: D = UINT.out().playing(Role::Width);
     pub const HEIGHT: D = UINT.out().playing(Role::Height);
     pub const DEPTH: D = UINT.out().playing(Role::Depth);

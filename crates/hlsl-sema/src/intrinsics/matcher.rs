@@ -7,6 +7,7 @@ use std::{fmt, sync::Arc};
 use smallvec::SmallVec;
 
 use super::descriptor::{Class, Descriptor, Element, Form, Owner, Pattern, Row, Size, Sort};
+use super::restrictions::violation;
 use super::{Intrinsic, Overloads, has_levels, texture_shape};
 
 use crate::convert::common_scalar;
@@ -78,7 +79,10 @@ impl Overloads {
         let mut nearest = (rows.clone().next().unwrap_or(self.0[0]), Fault::Count);
         for intrinsic in rows {
             match Slots::new(intrinsic.row(), call).resolve(intrinsic) {
-                Ok(resolved) => return Ok(resolved),
+                Ok(resolved) => {
+                    return violation(call, &resolved)
+                        .map_or(Ok(resolved), |message| Err(Mismatch { argument: None, message }));
+                }
                 Err(fault) if fault > nearest.1 => nearest = (intrinsic, fault),
                 Err(_) => {}
             }
@@ -246,8 +250,10 @@ impl<'a> Slots<'a> {
             _ if argument.is_error() => Some(()),
             Pattern::Numeric(element, form) => {
                 let scalar = argument.scalar()?;
-                if element == Element::Slot {
-                    self.bind_element(scalar)?;
+                match element {
+                    Element::Slot => self.bind_element(scalar)?,
+                    Element::Unsigned => self.admits(Class::Unsigned, scalar).then_some(())?,
+                    _ => {}
                 }
                 self.bind_form(form, Shape::of(argument))
             }
@@ -258,11 +264,14 @@ impl<'a> Slots<'a> {
     }
 
     fn bind_element(&mut self, scalar: Scalar) -> Option<()> {
-        let class = self.class();
+        self.element = Some(self.element.map_or(scalar, |bound| common_scalar(bound, scalar)));
+        self.admits(self.class(), scalar).then_some(())
+    }
+
+    fn admits(&self, class: Class, scalar: Scalar) -> bool {
         let is_atomic = matches!(class, Class::Atomic | Class::AtomicInteger);
         let may_convert = !class.is_strict() || (self.call.options.dialect == Dialect::Glslang && !is_atomic);
-        self.element = Some(self.element.map_or(scalar, |bound| common_scalar(bound, scalar)));
-        (may_convert || scalar.is_literal() || class.contains(scalar)).then_some(())
+        may_convert || scalar.is_literal() || class.contains(scalar)
     }
 
     /// glslang also has the bitwise wave operations for signed integers.
@@ -274,9 +283,11 @@ impl<'a> Slots<'a> {
     }
 
     fn bind_form(&mut self, form: Form, shape: Shape) -> Option<()> {
+        let is_glslang = self.call.options.dialect == Dialect::Glslang;
         match (form, shape) {
-            (Form::Matrix(..), Shape::Scalar) if self.call.options.dialect == Dialect::Glslang => None,
-            (_, Shape::Scalar) | (Form::Scalar, _) => Some(()),
+            (Form::Matrix(..), Shape::Scalar) if is_glslang => None,
+            (_, Shape::Scalar) | (Form::Scalar, Shape::Vector(1) | Shape::Matrix(1, 1)) => Some(()),
+            (Form::Scalar, _) if is_glslang => Some(()),
             (Form::Slot, _) => self.shape.meet(shape).map(|met| self.shape = met),
             (Form::Vector(size), Shape::Vector(actual)) => self.bind_size(size, actual),
             (Form::Matrix(rows, columns), Shape::Matrix(actual_rows, actual_columns)) => {
@@ -302,6 +313,9 @@ impl<'a> Slots<'a> {
             Pattern::Contents => self.contents().clone(),
             Pattern::Own(sort) => sort.parameter(argument),
             Pattern::Given => match given {
+                [] if self.call.options.version < 2018 && self.call.object.is_some() && argument.flat_len() == 1 => {
+                    Type::UINT
+                }
                 [] => concrete(argument),
                 [TemplateArg::Type(ty)] if *ty != Type::Void && is_plain_data(ty) => ty.clone(),
                 _ => return None,
@@ -326,6 +340,7 @@ impl<'a> Slots<'a> {
         match element {
             Element::Fixed(Scalar::F16) if !self.call.options.native_16bit => Scalar::Half,
             Element::Fixed(scalar) => scalar,
+            Element::Unsigned => Scalar::U32,
             Element::Slot | Element::Same => self.class().convert(self.element.unwrap_or(Scalar::F32)),
             Element::Texel => texel_scalar(self.contents()),
         }

@@ -17,6 +17,7 @@ mod constants;
 mod descriptor;
 mod lookup;
 mod matcher;
+mod restrictions;
 mod signature;
 mod table;
 #[cfg(test)]
@@ -57,6 +58,7 @@ pub enum Family {
     RayQuery,
     Mesh,
     Stream,
+    Tessellation,
     Sampling,
     LegacySampling,
     Image,
@@ -66,6 +68,8 @@ pub enum Family {
     Miscellany,
     /// Valid HLSL that Vulkan cannot express.
     Unsupported,
+    /// Part of work graphs, or newer than Shader Model 6.8.
+    Later,
 }
 
 impl Intrinsic {

@@ -52,6 +52,7 @@ fn describe(descriptor: Descriptor, object: Option<&Type>) -> String {
         Pattern::Numeric(element, form) => {
             let element = match element {
                 Element::Fixed(scalar) => scalar.name(),
+                Element::Unsigned => "uint",
                 Element::Slot | Element::Same => "T",
                 Element::Texel => contents.map_or("Component", |texel| texel_scalar(texel).name()),
             };

@@ -500,6 +500,29 @@ table! {
         WorldRayOrigin() -> FLOAT.of(3);
     }
 
+    "Tessellation", Global, Tessellation {
+        /// Adjusts the edge factors, and scales their average to the inside factor for each axis of a quad.
+        Process2DQuadTessFactorsAvg(edges: FLOAT.of(4), scale: FLOAT.of(2), rounded: FLOAT.of(4).out(), inside: FLOAT.of(2).out(), unrounded: FLOAT.of(2).out());
+        /// Adjusts the edge factors, and scales their greatest to the inside factor for each axis of a quad.
+        Process2DQuadTessFactorsMax(edges: FLOAT.of(4), scale: FLOAT.of(2), rounded: FLOAT.of(4).out(), inside: FLOAT.of(2).out(), unrounded: FLOAT.of(2).out());
+        /// Adjusts the edge factors, and scales their least to the inside factor for each axis of a quad.
+        Process2DQuadTessFactorsMin(edges: FLOAT.of(4), scale: FLOAT.of(2), rounded: FLOAT.of(4).out(), inside: FLOAT.of(2).out(), unrounded: FLOAT.of(2).out());
+        /// Adjusts the edge factors, and scales their average to the inside factor of a quad.
+        ProcessQuadTessFactorsAvg(edges: FLOAT.of(4), scale: FLOAT.of(1), rounded: FLOAT.of(4).out(), inside: FLOAT.of(2).out(), unrounded: FLOAT.of(2).out());
+        /// Adjusts the edge factors, and scales their greatest to the inside factor of a quad.
+        ProcessQuadTessFactorsMax(edges: FLOAT.of(4), scale: FLOAT.of(1), rounded: FLOAT.of(4).out(), inside: FLOAT.of(2).out(), unrounded: FLOAT.of(2).out());
+        /// Adjusts the edge factors, and scales their least to the inside factor of a quad.
+        ProcessQuadTessFactorsMin(edges: FLOAT.of(4), scale: FLOAT.of(1), rounded: FLOAT.of(4).out(), inside: FLOAT.of(2).out(), unrounded: FLOAT.of(2).out());
+        /// Adjusts the edge factors, and scales their average to the inside factor of a triangle.
+        ProcessTriTessFactorsAvg(edges: FLOAT.of(3), scale: FLOAT.of(1), rounded: FLOAT.of(3).out(), inside: FLOAT.of(1).out(), unrounded: FLOAT.of(1).out());
+        /// Adjusts the edge factors, and scales their greatest to the inside factor of a triangle.
+        ProcessTriTessFactorsMax(edges: FLOAT.of(3), scale: FLOAT.of(1), rounded: FLOAT.of(3).out(), inside: FLOAT.of(1).out(), unrounded: FLOAT.of(1).out());
+        /// Adjusts the edge factors, and scales their least to the inside factor of a triangle.
+        ProcessTriTessFactorsMin(edges: FLOAT.of(3), scale: FLOAT.of(1), rounded: FLOAT.of(3).out(), inside: FLOAT.of(1).out(), unrounded: FLOAT.of(1).out());
+        /// Adjusts the two factors of isolines.
+        ProcessIsolineTessFactors(detail: FLOAT.of(1), density: FLOAT.of(1), rounded_detail: FLOAT.of(1).out(), rounded_density: FLOAT.of(1).out());
+    }
+
     "Meshes", Global, Mesh {
         /// Launches mesh shader groups and ends the shader.
         DispatchMesh(x: UINT, y: UINT, z: UINT, payload: STRUCT.place());
@@ -509,7 +532,7 @@ table! {
 
     "Resources and debugging", Global, Miscellany {
         /// Whether the access that gave `status` touched only resident memory.
-        CheckAccessFullyMapped(status: UINT) -> BOOL;
+        CheckAccessFullyMapped(status: UNSIGNED) -> BOOL;
         /// Stops in a debugger.
         DebugBreak();
         /// Marks a resource index that may differ between lanes.
@@ -641,7 +664,12 @@ table! {
         GatherCmpOffsets: GatherCmpRed(s: COMPARISON, location: LOCATION, reference: REFERENCE, offset1: OFFSET, offset2: OFFSET, offset3: OFFSET, offset4: OFFSET; status: STATUS) -> TEXEL4;
     }
 
-    "Textures and typed buffers", Image, Image {
+    "Typed buffers", TypedBuffer, Image {
+        /// The number of elements.
+        BufferDimensions: GetDimensions(count: LENGTH);
+    }
+
+    "All textures", Texture, Image {
         /// The size in texels.
         ImageDimensions: GetDimensions(width: WIDTH, height: HEIGHT, depth: DEPTH, layers: LAYERS, samples: SAMPLES);
     }
@@ -663,7 +691,7 @@ table! {
 
     "Byte-address buffers", Bytes, ByteBuffer {
         /// The size in bytes.
-        ByteDimensions: GetDimensions(bytes: UINT.out());
+        ByteDimensions: GetDimensions(bytes: UNSIGNED.out());
         /// Reads a value, by default a uint.
         ByteLoad: Load(offset: UINT; status: STATUS) -> GIVEN;
         /// Reads 2 words.
@@ -732,7 +760,7 @@ table! {
 
     "All structured buffers", Elements, StructuredBuffer {
         /// The number of elements and the bytes between them.
-        StructuredDimensions: GetDimensions(count: UINT.out(), stride: UINT.out());
+        StructuredDimensions: GetDimensions(count: UNSIGNED.out(), stride: UNSIGNED.out());
     }
 
     "StructuredBuffer and RWStructuredBuffer", Structured, StructuredBuffer {
@@ -855,13 +883,37 @@ table! {
     "Without a Vulkan equivalent: an error if reached", Global, Unsupported {
         /// Ends the draw or dispatch.
         AbortShader: abort();
+        /// Replaces a float atomically if it has the bits of `expected`; see the method of byte-address buffers.
+        InterlockedCompareExchangeFloatBitwise<Single>(target: TARGET, expected: SAME, value: SAME, original: SAME.out());
+        /// Replaces a float atomically if it has the bits of `expected`; see the method of byte-address buffers.
+        InterlockedCompareStoreFloatBitwise<Single>(target: TARGET, expected: SAME, value: SAME);
         /// The render target's number of samples.
         GetRenderTargetSampleCount() -> UINT;
         /// A sample's position in the render target.
         GetRenderTargetSamplePosition(sample: INT) -> FLOAT.of(2);
     }
 
+    "Sampler feedback, which Vulkan lacks: an error if reached", Feedback, Unsupported {
+        /// Records what `Sample` would read.
+        WriteSamplerFeedback(texture: OBJECT, s: SAMPLER; rest: REST);
+        /// Records what `SampleBias` would read.
+        WriteSamplerFeedbackBias(texture: OBJECT, s: SAMPLER; rest: REST);
+        /// Records what `SampleGrad` would read.
+        WriteSamplerFeedbackGrad(texture: OBJECT, s: SAMPLER; rest: REST);
+        /// Records what `SampleLevel` would read.
+        WriteSamplerFeedbackLevel(texture: OBJECT, s: SAMPLER; rest: REST);
+    }
+
+    "Work graphs and Shader Model 6.9, which are not supported: an error if reached", Global, Later {
+        /// The cluster that the hit primitive belongs to.
+        ClusterId: ClusterID() -> UINT;
+        /// How much deeper a node may recurse.
+        GetRemainingRecursionLevels() -> UINT;
+    }
+
     "Gathers without a Vulkan equivalent: an error if reached", Gathered, Unsupported {
+        /// The four nearest texels without any conversion.
+        GatherRaw(s: SAMPLER, location: LOCATION; rest: REST) -> TEXEL4;
         /// `GatherCmp` on the green components.
         GatherCmpGreen(s: COMPARISON, location: LOCATION, reference: REFERENCE; rest: REST) -> TEXEL4;
         /// `GatherCmp` on the blue components.

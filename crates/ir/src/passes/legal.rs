@@ -1,17 +1,18 @@
 //! Finds what Vulkan forbids and the other passes could not remove.
 
 use la_arena::ArenaMap;
-use spirv::{ExecutionModel, Op as S, StorageClass};
+use spirv::Op as S;
 
 use super::writer::image_offset;
-use super::{Error, MAX_NESTING, interpolants};
-use crate::{Effect, Module, Op, Region, Value};
+use super::{Error, MAX_NESTING, interpolants, stages};
+use crate::{Module, Op, Region, Value};
 
 const UNRESOLVED: &str =
     "cannot tell at compile time which resource this is; choose among resources by indexing one global array of them";
 
 pub(super) fn check(module: &Module) -> Result<(), Error> {
     let mut depths = ArenaMap::<Region, u32>::with_capacity(module.code.regions.len());
+    let reaching = stages::reaching(module);
     for function in module.functions() {
         for inst in module.walk(module.function(function).body) {
             let fault = if module.op(inst).is_construct() {
@@ -20,7 +21,7 @@ pub(super) fn check(module: &Module) -> Result<(), Error> {
                 (depth > MAX_NESTING)
                     .then(|| format!("after inlining, control flow is nested more than {MAX_NESTING} deep"))
             } else {
-                fault(module, inst).map(String::from)
+                fault(module, inst).or_else(|| stages::fault(module, inst, reaching[function])).map(String::from)
             };
             if let Some(message) = fault {
                 return Err(Error { location: blame(module, inst), message });
@@ -49,19 +50,11 @@ fn fault(module: &Module, inst: Value) -> Option<&'static str> {
         } else {
             "only a pixel shader's 32-bit input can be evaluated at a position"
         }),
-        _ if op.effect() == Effect::Derivative && !has_quads(module) => Some(
-            "derivatives, and sampling without an explicit level, need a pixel, compute, mesh or amplification shader",
-        ),
         Op::Spv(S::ImageGather | S::ImageDrefGather | S::ImageSparseGather | S::ImageSparseDrefGather) => None,
-        _ => image_offset(op, operands).filter(|(_, offset)| offset.is_inst()).map(|_| "a texel offset must be a constant, except in a gather"),
+        _ => image_offset(op, operands)
+            .filter(|(_, offset)| offset.is_inst())
+            .map(|_| "a texel offset must be a constant, except in a gather"),
     }
-}
-
-/// Whether the module may run in a stage whose invocations come in groups of four.
-fn has_quads(module: &Module) -> bool {
-    use ExecutionModel::{Fragment, GLCompute, MeshEXT, TaskEXT};
-    let mut models = module.entry_points.iter().map(|entry| entry.model);
-    module.entry_points.is_empty() || models.any(|model| matches!(model, Fragment | GLCompute | MeshEXT | TaskEXT))
 }
 
 /// A phi or a temporary is not something the user wrote, so the fault is shown where its value is finally used.

@@ -5,6 +5,7 @@ mod legal;
 mod members;
 mod rebuild;
 mod spread;
+mod stages;
 mod sweep;
 mod writer;
 
