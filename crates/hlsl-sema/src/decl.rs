@@ -132,6 +132,7 @@ pub struct StructDef {
     /// Where the name stands.
     pub loc: Loc,
     pub(crate) instance: Option<Instance>,
+    pub(crate) is_interface: bool,
     pub(crate) flat_len: u64,
     pub(crate) depth: u32,
     pub(crate) contains_object: bool,
@@ -153,6 +154,7 @@ impl StructDef {
             attributes: Attributes::default(),
             loc,
             instance: None,
+            is_interface: false,
             flat_len: 0,
             depth: 1,
             contains_object: false,
@@ -171,6 +173,7 @@ impl StructDef {
             is_complete: true,
             attributes: self.attributes.clone(),
             instance: self.instance.clone(),
+            is_interface: self.is_interface,
             flat_len: types().map(Type::flat_len).fold(0, u64::saturating_add),
             depth: nested.map(Type::depth).max().unwrap_or(0) + 1,
             contains_object: types().any(Type::contains_object),

@@ -20,8 +20,9 @@ pub(crate) type Values = SmallVec<[Value; 4]>;
 /// Deeper expressions are left to run time. Scalar arithmetic is folded as it is checked, so it never gets here.
 const MAX_DEPTH: u32 = 300;
 
-/// Larger values are left to run time, since `(Big)0` is short to write.
-const MAX_SCALARS: u64 = 1 << 20;
+/// A value may have this many scalars for each node of its body. Larger ones, which `(Big)0` makes short to write,
+/// are left to run time, so that the memory of constants stays in proportion to the source.
+const MAX_SCALARS_PER_NODE: u64 = 256;
 
 /// The value of an expression, if it is known at compile time.
 pub fn evaluate(body: &Body, id: ExprId) -> Option<Constant> {
@@ -75,6 +76,7 @@ impl<'a> Evaluator<'a> {
         let (inner, expr) = (self.deeper()?, &self.body[id]);
         match &expr.kind {
             ExprKind::Literal(value) => Some(smallvec![*value]),
+            _ if expr.ty.flat_len() > MAX_SCALARS_PER_NODE * self.body.exprs.len() as u64 => None,
             ExprKind::Field { .. } | ExprKind::Index { .. } => inner.part(id, 0, expr.ty.flat_len()),
             ExprKind::Swizzle { base, components } => {
                 let base = inner.values(*base)?;
@@ -174,7 +176,7 @@ impl<'a> Evaluator<'a> {
 
 /// Builds a `to` from as many scalars as it needs.
 fn fill<'a>(mut sources: impl Iterator<Item = (Value, Leaf<'a>)>, to: &Type) -> Option<Values> {
-    if to.flat_len() > MAX_SCALARS || *to == Type::Void {
+    if *to == Type::Void {
         return None;
     }
     let convert_next = |leaf| match (sources.next()?, leaf) {

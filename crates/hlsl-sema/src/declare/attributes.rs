@@ -90,13 +90,9 @@ impl Checker<'_> {
     }
 
     fn attribute_arg(&mut self, arg: ast::Expr<'_>, letter: char, name: &str) -> Option<AttributeArg> {
-        let mut value = None;
-        let fragment = self.fragment(|checker| {
-            let expr = checker.expr(arg);
-            value = checker.constant(expr).filter(|values| values.len() == 1).map(|values| values[0]);
-            checker.concrete(expr)
-        });
-        let root = &fragment.body[fragment.root];
+        let checked = self.expr(arg);
+        let value = self.constant(checked).filter(|values| values.len() == 1).map(|values| values[0]);
+        let root = &self.frame.body[checked];
         let wanted = match (letter, value, &root.kind) {
             _ if root.ty.is_error() => return None,
             ('i' | 'n', Some(Value::Int(value)), _) => return Some(AttributeArg::Int(value)),
@@ -107,7 +103,9 @@ impl Checker<'_> {
             ('f', Some(Value::Float(value)), _) => return Some(AttributeArg::Float(value)),
             ('f', Some(Value::Int(value)), _) => return Some(AttributeArg::Float(value as f64)),
             ('s', _, ExprKind::String(text)) => return Some(AttributeArg::String(text.clone())),
-            ('e', ..) | ('n', None, _) => return Some(AttributeArg::Expr(Arc::new(fragment))),
+            ('e', ..) | ('n', None, _) => {
+                return Some(AttributeArg::Expr(Arc::new(self.fragment(|checker| checker.discarded(arg)))));
+            }
             ('s', ..) => "a string",
             ('f', ..) => "a constant number",
             _ => "a constant integer",

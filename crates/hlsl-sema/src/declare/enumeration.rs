@@ -39,10 +39,11 @@ impl Checker<'_> {
         let (id, loc) = (self.new_id(name, offset), self.loc(offset));
         let ty = Type::Enum(Arc::new(EnumDef { id, name: name.into(), underlying, is_scoped: node.is_scoped(), loc }));
         self.bind_token(node.name(), Entity::Type(ty.clone(), Modifiers::empty()));
+        let is_scoped = node.is_scoped();
         for (name, value) in enumerators {
             let entity = Entity::Constant(ty.clone(), const_eval::convert(Value::Int(value), Scalar::I64, underlying));
             self.add_symbol(id, name.text(), entity.clone(), self.loc(name.offset()));
-            if !node.is_scoped() {
+            if !is_scoped {
                 self.bind_token(Some(name), entity);
             }
         }

@@ -32,7 +32,7 @@ impl Checker<'_> {
         }
         let mut head =
             StructDef::incomplete(self.new_id(name, offset), name, &self.scope_for_nested_code(), self.loc(offset));
-        head.attributes = attributes;
+        (head.attributes, head.is_interface) = (attributes, node.is_interface());
         let head = Arc::new(head);
         if !node.is_definition() {
             self.bind_token(node.name(), Entity::Type(Type::Struct(head.clone()), Modifiers::empty()));
@@ -95,10 +95,15 @@ impl Checker<'_> {
     }
 
     fn bases(&mut self, node: ast::StructDef<'_>) -> Vec<Field> {
-        let mut fields = Vec::new();
+        let (mut fields, mut has_concrete_base) = (Vec::new(), false);
         for base in node.bases() {
             match self.resolve_type(base) {
+                _ if node.is_interface() => _ = self.error(base.offset(), "an interface cannot have a base"),
+                Type::Struct(def) if has_concrete_base && !def.is_interface => {
+                    self.error(base.offset(), "only one base can be a struct or class; the others must be interfaces");
+                }
                 Type::Struct(def) if def.is_complete => {
+                    has_concrete_base |= !def.is_interface;
                     let var = Variable::new("", Type::Struct(self.with_members(&def)), self.loc(base.offset()));
                     fields.push(Field { var, is_base: true, bit_width: None });
                 }

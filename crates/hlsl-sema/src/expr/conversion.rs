@@ -1,6 +1,7 @@
 //! Writes conversions into the tree, and gives literals their types.
 
 use crate::{
+    Dialect,
     checker::Checker,
     const_eval,
     convert::{Style, is_convertible, precision},
@@ -82,12 +83,34 @@ impl Checker<'_> {
                 let address = self.frame.body.expr_list(&[address]);
                 self.add(ExprKind::Construct(address), to.clone(), offset)
             }
-            _ if from.scalar().is_some() && to.scalar().is_some() => self.converted_number(id, to),
+            _ if let (Some(source), Some(target)) = (from.scalar(), to.scalar()) => {
+                let is_rounded = source != target && self.rounds_constants(target);
+                let id = if is_rounded { self.rounded_to_16_bits(id, target) } else { id };
+                self.converted_number(id, to)
+            }
             _ => {
                 let operand = self.concrete(id);
                 self.add(ExprKind::Convert(operand), to.clone(), offset)
             }
         }
+    }
+
+    /// Whether constants that become this type keep only 16 bits, as in DXC, though it is computed with 32.
+    pub(super) fn rounds_constants(&self, scalar: Scalar) -> bool {
+        scalar.is_min_precision() && self.options.dialect == Dialect::Dxc
+    }
+
+    /// Takes a constant on its way to a minimum-precision type through the 16-bit type of that kind.
+    fn rounded_to_16_bits(&mut self, id: ExprId, target: Scalar) -> ExprId {
+        if const_eval::values(&self.frame.body, id).is_none() {
+            return id;
+        }
+        let narrow = match target {
+            _ if target.is_float() => Scalar::F16,
+            _ if target.is_signed() => Scalar::I16,
+            _ => Scalar::U16,
+        };
+        self.folded(ExprKind::Convert(id), self.ty(id).with_scalar(narrow), self.frame.body[id].offset)
     }
 
     fn converted_number(&mut self, id: ExprId, to: &Type) -> ExprId {

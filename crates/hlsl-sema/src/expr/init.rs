@@ -8,7 +8,7 @@ use crate::{
     convert::{Leaf, Style, leaves, leaves_convert},
     hir::{ExprId, ExprKind, Value},
     leniency::Leniency,
-    types::{ObjectKind, Scalar, Type},
+    types::{ObjectKind, Type},
 };
 
 impl Checker<'_> {
@@ -106,11 +106,12 @@ impl Checker<'_> {
 
     /// Gives each literal, and each entry of a descriptor heap, the type of what it initialises.
     fn type_elements(&mut self, ty: &Type, operands: &mut [ExprId]) {
+        let rounds = ty.innermost().scalar().is_some_and(|scalar| self.rounds_constants(scalar));
         let (mut targets, mut skipped) = (leaves(ty), 0);
         for operand in operands {
             let from = self.ty(*operand);
             let len = from.flat_len() as usize;
-            if !from.scalar().is_some_and(Scalar::is_literal) && from.as_object().is_none() {
+            if !from.scalar().is_some_and(|scalar| scalar.is_literal() || rounds) && from.as_object().is_none() {
                 skipped += len;
                 continue;
             }

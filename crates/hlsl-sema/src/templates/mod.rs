@@ -25,7 +25,7 @@ use crate::{
 /// How deeply instances may ask for further instances.
 pub const MAX_TEMPLATE_DEPTH: u32 = 128;
 /// How many instances of structs one declaration or body may ask for, and of functions one unit.
-pub const MAX_INSTANCES: usize = 100_000;
+pub const MAX_INSTANCES: usize = 50_000;
 
 /// A template of any kind, or a specialisation of one.
 #[derive(Debug)]
