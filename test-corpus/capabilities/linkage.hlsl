@@ -1,3 +1,3 @@
 // args: -T lib_6_3
-// fails: Vulkan does not allow a library without entry points
+// fails: Vulkan cannot link modules
 export float twice(float x) { return 2 * x; }

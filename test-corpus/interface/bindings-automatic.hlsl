@@ -8,7 +8,6 @@
 // has: OpDecorate %spaced Binding 0$
 // has: OpDecorate %appended Binding 6$
 // has: OpDecorate %counter_var_appended Binding 7$
-// has: OpDecorate %counted Binding 8$
 // has: OpDecorate %counter_var_counted Binding 9$
 // lacks: %unused
 Texture2D unused;

@@ -109,7 +109,7 @@ fn contents(db: &dyn Db, identity: &Path) -> Contents {
 fn with_resolver<T>(db: &dyn Db, slot: JobSlot, run: impl FnOnce(&Job, Resolver<'_>) -> T) -> Option<T> {
     let job = slot.job(db).as_ref()?;
     let lex = |identity: &Path| contents(db, identity);
-    Some(run(job, Resolver::new(&*db.sources().file_system, &lex, &job.options.include_dirs)))
+    Some(run(job, Resolver::new(&*db.sources().file_system, &lex, &job.options)))
 }
 
 /// Compiles the job in a slot. Only the result is kept: a unit's tokens are too large to hold for every permutation.

@@ -9,6 +9,7 @@ use path_clean::PathClean;
 use rustc_hash::FxHashMap;
 
 use crate::files::{FileSystem, portable_path};
+use crate::options::Options;
 use crate::report::Report;
 
 /// Why a file has no text.
@@ -33,14 +34,14 @@ pub(crate) type Lexer<'a> = dyn Fn(&Path) -> Result<Arc<LexedFile>, ReadError> +
 pub(crate) struct Resolver<'a> {
     files: &'a dyn FileSystem,
     lex: &'a Lexer<'a>,
-    include_dirs: &'a [PathBuf],
+    options: &'a Options,
     /// Every path tried, by identity. A file keeps the spelling under which it was first found.
     tried: FxHashMap<PathBuf, Result<SourceFile, ReadError>>,
 }
 
 impl<'a> Resolver<'a> {
-    pub(crate) fn new(files: &'a dyn FileSystem, lex: &'a Lexer<'a>, include_dirs: &'a [PathBuf]) -> Resolver<'a> {
-        Resolver { files, lex, include_dirs, tried: FxHashMap::default() }
+    pub(crate) fn new(files: &'a dyn FileSystem, lex: &'a Lexer<'a>, options: &'a Options) -> Resolver<'a> {
+        Resolver { files, lex, options, tried: FxHashMap::default() }
     }
 
     /// The file at `path`. One that cannot be read is reported, and stands as empty.
@@ -84,8 +85,11 @@ impl Includer for Resolver<'_> {
     /// `<name>` is sought in the `-I` folders first.
     fn include(&mut self, request: IncludeRequest<'_>) -> Result<SourceFile, String> {
         let name = portable_path(request.name);
-        let beside_includers = request.includers.iter().rev().filter_map(|file| Path::new(&*file.path).parent());
-        let (early, late) = self.include_dirs.split_at(if request.angled { self.include_dirs.len() } else { 0 });
+        // For glslang and glslc, angle brackets mean the search path alone.
+        let includers = if request.angled && self.options.lowering.is_glslang() { &[] } else { request.includers };
+        let beside_includers = includers.iter().rev().filter_map(|file| Path::new(&*file.path).parent());
+        let include_dirs = &self.options.include_dirs;
+        let (early, late) = include_dirs.split_at(if request.angled { include_dirs.len() } else { 0 });
         let folders =
             early.iter().map(PathBuf::as_path).chain(beside_includers).chain(late.iter().map(PathBuf::as_path));
         self.first_of(request.name, folders.map(|folder| folder.join(&name).clean()))

@@ -61,7 +61,7 @@ fn compile_once(job: &Job, files: &dyn FileSystem, teardown: Teardown) -> Compil
     // No file will change, so none becomes an input, and salsa records no dependencies.
     let db = Database::new(Box::new(|_: &Path| None));
     let lex = |identity: &Path| database::lex(database::read_text(files, identity));
-    let compilation = pipeline::compile(&db, job, Resolver::new(files, &lex, &job.options.include_dirs), teardown);
+    let compilation = pipeline::compile(&db, job, Resolver::new(files, &lex, &job.options), teardown);
     teardown.dispose(db);
     compilation
 }

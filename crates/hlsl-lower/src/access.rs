@@ -7,7 +7,8 @@ use spirv::{MemoryAccess, Op as S, StorageClass};
 
 use crate::{
     context::{Context, Lowered, Typed},
-    intrinsics,
+    interface, intrinsics,
+    options::Stage,
     place::{Memory, Place, Repr, is_whole},
     types::{ir_shape, precision_flags},
 };
@@ -118,6 +119,9 @@ impl Context<'_> {
     fn load_memory(&mut self, memory: &Memory, ty: &Type) -> Lowered<Value> {
         if matches!(self.b.kind(memory.pointee), TypeKind::RuntimeArray { .. } | TypeKind::RayQuery) {
             return Err(self.error(format!("a value of type '{ty}' cannot be copied")));
+        }
+        if interface::stage(self) == Some(Stage::Mesh) && memory.class(&self.b) == StorageClass::Output {
+            return Err(self.error("a mesh shader cannot read its outputs"));
         }
         let operands = self.memory_operands(memory, None);
         Ok(self.with_flags(precision_flags(ty), |cx| cx.b.emit(S::Load, memory.pointee, &operands)))

@@ -141,7 +141,7 @@ impl<'a> Context<'a> {
     fn must_alias(&self, arg: &Place, param: &Local, mode: ParamMode, uses: Uses) -> bool {
         let is_same_type = arg.ty == param.ty;
         let is_shared = |memory: &crate::place::Memory| match memory.class(&self.b) {
-            StorageClass::Workgroup | StorageClass::TaskPayloadWorkgroupEXT => true,
+            StorageClass::Workgroup | StorageClass::TaskPayloadWorkgroupEXT | StorageClass::Output => true,
             // A shader may end without returning, and what it wrote to its payload must stay.
             StorageClass::IncomingRayPayloadKHR | StorageClass::IncomingCallableDataKHR => true,
             _ => uses.contains(Uses::ADDRESSED) && !memory.is_private(&self.b),

@@ -101,6 +101,9 @@ impl<'a> Context<'a> {
         let return_type = self.ir_type(&declared.result.ty)?;
         let name = if self.options.is_glslang() && self.options.keep_variables {
             crate::tree::mangled_name(declared, self.interface.is_entry_point(declared)).into()
+        } else if self.interface.is_entry_point(declared) {
+            // The wrapper has the plain name.
+            format_smolstr!("src.{}", declared.name())
         } else {
             format_smolstr!("{}{}", declared.prefix, declared.name())
         };

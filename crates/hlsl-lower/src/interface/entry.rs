@@ -22,6 +22,7 @@ use crate::{
     context::{Context, Lowered, Typed},
     options::Stage,
     place::Place,
+    usage::Uses,
 };
 
 /// Lowers one entry point with everything that it calls.
@@ -176,6 +177,13 @@ impl Signature {
         let arguments = (function.params.iter().zip(&self.params))
             .map(|(param, passing)| argument(cx, &param.var, passing))
             .collect::<Lowered<Vec<_>>>()?;
+        let usage = cx.usage(definition);
+        for (position, passing) in self.params.iter().enumerate() {
+            // As in DXC, vertices that are picked by a variable index keep all their inputs.
+            if let (Passing::InPlace(node, _), true) = (passing, usage.of_param(position).contains(Uses::INDEXED)) {
+                keep(cx, node);
+            }
+        }
         cx.locate(function.result.loc);
         if let (Some(value), Some(node)) = (cx.call_with_places(definition, &arguments)?, &self.result) {
             store_output(cx, node, vertices, value)?;
@@ -187,6 +195,17 @@ impl Signature {
             }
         }
         Ok(())
+    }
+}
+
+fn keep(cx: &mut Context, node: &Node) {
+    let entry = &mut cx.interface.entry;
+    match node {
+        Node::Parts(parts) => parts.iter().for_each(|part| keep(cx, part)),
+        &Node::Element(index) => {
+            entry.kept.extend(entry.elements[index].storage.as_ref().map(|storage| storage.variable))
+        }
+        _ => {}
     }
 }
 

@@ -114,7 +114,9 @@ fn pack(mut elements: Vec<&mut Element>, taken: &mut NumberSet) {
         let Footprint { locations, components, alignment } = footprint(&element.ty);
         let interpolation = element.modifiers & super::signature::INTERPOLATION;
         let kind = (element.ty.innermost().scalar(), interpolation, element.point.is_per_patch());
-        let room = rows.windows(locations as usize).enumerate().find_map(|(start, window)| {
+        // Vulkan gives a component only to scalars, vectors and arrays of them.
+        let may_join = !matches!(element.ty.innermost(), Type::Matrix(_, 2.., 2..));
+        let room = rows.windows(locations as usize).enumerate().filter(|_| may_join).find_map(|(start, window)| {
             let component = window.iter().map(|row| row.first_free).max()?.next_multiple_of(alignment);
             let fits = window.iter().zip(window[0].location..).all(|(row, at)| row.kind == kind && row.location == at);
             (fits && component + components <= COMPONENTS).then_some((start, component))

@@ -178,14 +178,18 @@ pub(crate) fn is_task_payload(cx: &Context, global: &Global) -> bool {
     payloads.next().is_some_and(is_it) && payloads.all(is_it)
 }
 
+/// The barrier that `DispatchMesh` implies. It precedes the arguments, which the group may have counted together.
+pub(crate) fn await_group(cx: &mut Context) {
+    let semantics = MemorySemantics::WORKGROUP_MEMORY | MemorySemantics::ACQUIRE_RELEASE;
+    let [workgroup, semantics] = [Scope::Workgroup as u32, semantics.bits()].map(|word| cx.b.const_u32(word));
+    cx.b.emit(S::ControlBarrier, ir::Type::VOID, &[workgroup, workgroup, semantics]);
+}
+
 /// `DispatchMesh(x, y, z, payload)`.
 pub(crate) fn dispatch_mesh(cx: &mut Context, [x, y, z]: [Value; 3], source: &Place) -> Lowered<()> {
     if super::stage(cx) != Some(Stage::Amplification) {
         return Err(cx.error("DispatchMesh is only for amplification shaders"));
     }
-    let semantics = MemorySemantics::WORKGROUP_MEMORY | MemorySemantics::ACQUIRE_RELEASE;
-    let [workgroup, semantics] = [Scope::Workgroup as u32, semantics.bits()].map(|word| cx.b.const_u32(word));
-    cx.b.emit(S::ControlBarrier, ir::Type::VOID, &[workgroup, workgroup, semantics]);
     let node = match &source.repr {
         Repr::Memory(memory) if memory.class(&cx.b) == StorageClass::TaskPayloadWorkgroupEXT => {
             Node::Variable(memory.root)

@@ -32,7 +32,7 @@ use rustc_hash::FxHashMap;
 use spirv::{BuiltIn, Decoration, StorageClass};
 
 pub(crate) use self::{
-    mesh::{dispatch_mesh, is_task_payload, set_mesh_output_counts},
+    mesh::{await_group, dispatch_mesh, is_task_payload, set_mesh_output_counts},
     modes::{add_mode, spacing, use_derivatives},
     places::{StagePlace, append_vertex, restart_strip},
     resource_types::{counter_type, object_type},

@@ -138,8 +138,8 @@ fn specialised_size<'a>(cx: &mut Context<'a>, attribute: &Attribute, size: &'a A
 fn wave_size(cx: &mut Context, function: &Function, attribute: &Attribute, stage: Stage) -> Lowered<()> {
     let needed = if attribute.args.len() > 1 { 8 } else { 6 };
     let sizes = |attribute: &Attribute| [0, 1, 2].map(|index| attribute.int(index));
-    if function.result.attributes.get(Kind::WaveSize).map(sizes) != Some(sizes(attribute)) {
-        return Err(cx.error_at(attribute.loc, "[WaveSize] contradicts an earlier one"));
+    if function.result.attributes.all(Kind::WaveSize).any(|other| sizes(other) != sizes(attribute)) {
+        return Err(cx.error_at(attribute.loc, "[WaveSize] contradicts another one"));
     }
     if stage != Stage::Compute {
         return Err(cx.error_at(attribute.loc, "[WaveSize] is only for compute shaders"));

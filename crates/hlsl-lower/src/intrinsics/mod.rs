@@ -69,6 +69,9 @@ impl Call<'_> {
 
 /// Lowers a call whose result has the type `result`, and gives that unless it is `void`.
 pub(crate) fn lower_call(cx: &mut Context, hir: &IntrinsicCall, result: &Type) -> Lowered<Option<Typed>> {
+    if hir.intrinsic == Intrinsic::DispatchMesh {
+        interface::await_group(cx);
+    }
     let call = evaluate(cx, hir, result)?;
     let mut outcome = dispatch(cx, &call)?.into_iter();
     let value = if *result == Type::Void { None } else { outcome.next() };

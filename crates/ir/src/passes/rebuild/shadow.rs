@@ -186,6 +186,13 @@ impl Cloner<'_> {
         match shape {
             Shape::Aggregate | Shape::SampledImage => {
                 parts.iter_mut().for_each(|part| *part = self.materialize(*part));
+                // The image of a combined image sampler, given no sampler of its own, is that pair again.
+                if shape == Shape::SampledImage
+                    && self.out.is_undef(parts[1])
+                    && let Some(&[pair]) = self.out.defined_by(parts[0], S::Image)
+                {
+                    return pair;
+                }
                 self.out.emit(
                     if shape == Shape::Aggregate { S::CompositeConstruct } else { S::SampledImage },
                     ty,
