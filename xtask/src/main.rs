@@ -32,7 +32,7 @@ cargo xtask bench [SECTION...]    Measure: processes, batch, edits, scaling, ker
     --dxc PATH, --glslang PATH    The peers, if they are not on the PATH.
     --alone                       Leave out the peers.
     --compiler PATH               Time this binary instead of building one.
-    --quick-build                 Build without link-time optimisation.
+    --profile NAME                Build with this cargo profile instead of `release`.
 
 cargo xtask codegen    Rewrite the generated files. `cargo xtask test` fails while one is stale.
 ";

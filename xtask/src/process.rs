@@ -50,27 +50,15 @@ pub fn cargo() -> Command {
     command
 }
 
-/// A cargo profile.
-#[derive(Clone, Copy)]
-pub enum Profile {
-    Debug,
-    Profiling,
-    Release,
-}
-
-/// Builds a package and returns the path of its program.
-pub fn build(package: &str, program: &str, profile: Profile) -> Result<PathBuf> {
-    let (name, folder) = match profile {
-        Profile::Debug => ("dev", "debug"),
-        Profile::Profiling => ("profiling", "profiling"),
-        Profile::Release => ("release", "release"),
-    };
-    run(cargo().args(["build", "--package", package, "--profile", name]))?;
+/// Builds a package with a cargo profile, and returns the path of its program.
+pub fn build(package: &str, program: &str, profile: &str) -> Result<PathBuf> {
+    let folder = if profile == "dev" { "debug" } else { profile };
+    run(cargo().args(["build", "--package", package, "--profile", profile]))?;
     let target = crate::root().join(env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into()));
     Ok(target.join(folder).join(program).with_extension(env::consts::EXE_EXTENSION))
 }
 
 /// The `hlslc` command that the user gave, or else a fresh build of it.
-pub fn compiler(given: Option<PathBuf>, profile: Profile) -> Result<PathBuf> {
+pub fn compiler(given: Option<PathBuf>, profile: &str) -> Result<PathBuf> {
     given.map_or_else(|| build("hlslc-cli", "hlslc", profile), |path| Ok(std::path::absolute(path)?))
 }

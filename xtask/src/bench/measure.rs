@@ -26,7 +26,7 @@ pub enum Compiler {
 #[derive(Clone, Copy)]
 pub struct Cost {
     pub seconds: f64,
-    /// Peak resident memory. On Linux it is never below that of xtask itself, a few megabytes.
+    /// Peak resident memory.
     pub megabytes: f64,
 }
 
@@ -72,14 +72,21 @@ pub fn run_once(command: &mut Command) -> Option<Cost> {
     used.status.success().then(|| Cost { seconds, megabytes: used.rusage.maxrss as f64 / 1e6 })
 }
 
-/// The fastest of a few runs, each after `reset`.
+/// The time of the fastest of a few runs, each after `reset`, and the memory of one more.
 pub fn best_of(command: &mut Command, reset: impl Fn()) -> Option<Cost> {
-    let mut costs = Vec::new();
-    while costs.len() < ROUNDS && costs.last().is_none_or(|cost: &Cost| cost.seconds < ENOUGH) {
+    let mut times = Vec::new();
+    while times.len() < ROUNDS && times.last().is_none_or(|&seconds| seconds < ENOUGH) {
         reset();
-        costs.push(run_once(command)?);
+        times.push(run_once(command)?.seconds);
     }
-    costs.into_iter().min_by(|a, b| a.seconds.total_cmp(&b.seconds))
+    // A child that borrows our address space until it starts, which is the fast way, inherits our peak memory.
+    // Any hook makes it a true fork. SAFETY: this one does nothing.
+    #[cfg(unix)]
+    unsafe {
+        std::os::unix::process::CommandExt::pre_exec(command, || Ok(()));
+    }
+    reset();
+    Some(Cost { seconds: times.into_iter().fold(f64::INFINITY, f64::min), ..run_once(command)? })
 }
 
 /// The seconds that the stopwatch prints for a task and a job.

@@ -17,7 +17,7 @@ use anyhow::{Context, Result};
 use regex_lite::Regex;
 use tempfile::TempDir;
 
-use crate::process::{self, Profile};
+use crate::process;
 use jobs::Job;
 use measure::Compiler;
 
@@ -39,7 +39,8 @@ struct Bench {
     filter: Regex,
     /// Macros and their values, for batch builds.
     permutations: Vec<(String, Vec<String>)>,
-    profile: Profile,
+    /// The cargo profile to build with.
+    profile: String,
     ours: Compiler,
     dxc: Option<Compiler>,
     glslang: Option<Compiler>,
@@ -54,7 +55,7 @@ pub fn run(mut args: pico_args::Arguments) -> Result<ExitCode> {
     };
     jobs.retain(|job| filter.is_match(&job.id));
     let permutations = args.values_from_fn("--permute", parse_permutation)?;
-    let profile = if args.contains("--quick-build") { Profile::Profiling } else { Profile::Release };
+    let profile = args.opt_value_from_str("--profile")?.unwrap_or(String::from("release"));
     let given: Option<PathBuf> = args.opt_value_from_str("--compiler")?;
     let alone = args.contains("--alone");
     let dxc = find_peer(args.opt_value_from_str("--dxc")?, &["dxc"])?.filter(|_| !alone).map(Compiler::Dxc);
@@ -65,7 +66,7 @@ pub fn run(mut args: pico_args::Arguments) -> Result<ExitCode> {
         SECTIONS.iter().find(|(known, _)| known == name).with_context(|| format!("no section is called `{name}`"))?;
     }
 
-    let ours = Compiler::Ours(process::compiler(given, profile)?);
+    let ours = Compiler::Ours(process::compiler(given, &profile)?);
     // A folder in memory keeps the disk out of the figures.
     let scratch = tempfile::tempdir_in("/dev/shm").or_else(|_| tempfile::tempdir())?;
     let bench = Bench { jobs, filter, permutations, profile, ours, dxc, glslang, scratch };
@@ -95,6 +96,6 @@ impl Bench {
 
     /// The program that times the library.
     fn stopwatch(&self) -> Result<PathBuf> {
-        process::build("stopwatch", "stopwatch", self.profile)
+        process::build("stopwatch", "stopwatch", &self.profile)
     }
 }

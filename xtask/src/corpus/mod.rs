@@ -10,7 +10,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use rayon::prelude::*;
 
-use crate::process::{self, Profile};
+use crate::process;
 use crate::test::Tally;
 use crate::tools::Tools;
 use crate::vulkan::Device;
@@ -29,7 +29,7 @@ impl Harness {
     pub fn new(compiler: Option<PathBuf>, update: bool) -> Result<Harness> {
         let tools = Tools::find_or_install()?;
         let device = Device::open(&tools)?;
-        let compiler = process::compiler(compiler, Profile::Debug)?;
+        let compiler = process::compiler(compiler, "dev")?;
         Ok(Harness { compiler, tools, device, update })
     }
 }
