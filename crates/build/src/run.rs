@@ -1,16 +1,16 @@
 //! Compiles a manifest's targets on several threads and writes their outputs.
 
+use std::hash::BuildHasher;
 use std::num::NonZeroUsize;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use hlslc::{Diagnostic, Disk, Location, Session, files};
 use parking_lot::Mutex;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::{Manifest, Shard, Target};
 
@@ -33,9 +33,9 @@ impl Default for Settings {
     }
 }
 
-/// Hears how a build goes, on the calling thread and in the manifest's order, whatever the number of threads.
+/// Hears how a build goes, on the calling thread.
 pub trait Observer {
-    /// `target` has a diagnostic that no earlier target had.
+    /// `target` has a diagnostic that no earlier target had. These come in the manifest's order.
     fn diagnostic(&mut self, target: &Target, diagnostic: &Diagnostic);
     /// `target` is the last of `done` that are finished.
     fn progress(&mut self, target: &Target, done: usize, total: usize);
@@ -56,6 +56,16 @@ pub struct Summary {
     pub failed: Vec<PathBuf>,
     /// How long it took.
     pub time: Duration,
+}
+
+impl Summary {
+    fn count(&mut self, target: &Target, outcome: &Outcome) {
+        match (outcome.diagnostics.iter().any(Diagnostic::is_error), outcome.wrote) {
+            (true, _) => self.failed.push(target.output.clone()),
+            (false, true) => self.written += 1,
+            (false, false) => self.unchanged += 1,
+        }
+    }
 }
 
 /// Builds every target once.
@@ -91,19 +101,17 @@ pub(crate) fn build_with(
             wrote: false,
         })
     };
-    in_order_on_threads(targets.len(), settings.threads, work, |index, Outcome { diagnostics, wrote }| {
-        let target = targets[index];
-        for diagnostic in &diagnostics {
-            if reported.insert((diagnostic.location.clone(), diagnostic.message.clone())) {
-                observer.diagnostic(target, diagnostic);
-            }
+    // Outcomes wait until those of all earlier targets are reported.
+    let (mut waiting, mut next) = (FxHashMap::default(), 0);
+    on_threads(schedule(targets.len()), settings.threads, work, |index, outcome| {
+        waiting.insert(index, outcome);
+        while let Some(outcome) = waiting.remove(&next) {
+            let is_new = |found: &&Diagnostic| reported.insert((found.location.clone(), found.message.clone()));
+            outcome.diagnostics.iter().filter(is_new).for_each(|found| observer.diagnostic(targets[next], found));
+            summary.count(targets[next], &outcome);
+            next += 1;
         }
-        match (diagnostics.iter().any(Diagnostic::is_error), wrote) {
-            (true, _) => summary.failed.push(target.output.clone()),
-            (false, true) => summary.written += 1,
-            (false, false) => summary.unchanged += 1,
-        }
-        observer.progress(target, index + 1, targets.len());
+        observer.progress(targets[index], next + waiting.len(), targets.len());
     });
     summary.time = start.elapsed();
     observer.finished(&summary);
@@ -132,30 +140,31 @@ fn build_target(session: &Session, folder: &Path, target: &Target) -> Outcome {
     outcome
 }
 
-/// Runs `work` for each index below `count`, and hands the results to `deliver` in order as they become ready.
-fn in_order_on_threads<T: Send>(
-    count: usize,
+/// The order in which to start `count` jobs.
+///
+/// Neighbouring permutations often share their module, which a thread can only reuse once another has finished it. So
+/// the jobs of each session are shuffled.
+fn schedule(count: usize) -> Vec<usize> {
+    let mut order: Vec<_> = (0..count).collect();
+    order.sort_by_key(|&index| (index / JOBS_PER_SESSION, FxBuildHasher.hash_one(index)));
+    order
+}
+
+/// Runs `work` for each index, and hands each result to `deliver` on this thread as it becomes ready.
+fn on_threads<T: Send>(
+    indices: Vec<usize>,
     threads: NonZeroUsize,
     work: impl Fn(usize) -> T + Sync,
     mut deliver: impl FnMut(usize, T),
 ) {
-    let next = AtomicUsize::new(0);
     let (sender, receiver) = mpsc::channel();
+    let senders = std::iter::repeat_n(sender, threads.get().min(indices.len()));
+    let queue = Mutex::new(indices.into_iter());
     thread::scope(|scope| {
-        for sender in std::iter::repeat_n(sender, threads.get().min(count)) {
-            let (next, work) = (&next, &work);
-            let indices =
-                std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed)).take_while(|&index| index < count);
+        for sender in senders {
+            let (indices, work) = (std::iter::from_fn(|| queue.lock().next()), &work);
             scope.spawn(move || indices.map(|index| (index, work(index))).try_for_each(|result| sender.send(result)));
         }
-        let mut early = FxHashMap::default();
-        let mut delivered = 0;
-        for (index, result) in receiver {
-            early.insert(index, result);
-            while let Some(result) = early.remove(&delivered) {
-                deliver(delivered, result);
-                delivered += 1;
-            }
-        }
+        receiver.into_iter().for_each(|(index, result)| deliver(index, result));
     });
 }

@@ -10,8 +10,9 @@ use rustc_hash::FxHashMap;
 use tracing::info_span;
 
 use crate::compilation::Compilation;
-use crate::options::{Dump, Options};
-use crate::pipeline::Teardown;
+use crate::module_cache::Key;
+use crate::options::{DebugOptions, Dump, Options};
+use crate::pipeline::Mode;
 use crate::report::Report;
 
 /// Puts the module into `compilation`, or errors into `report`.
@@ -21,7 +22,7 @@ pub(crate) fn generate(
     options: &Options,
     compilation: &mut Compilation,
     report: &mut Report<'_>,
-    teardown: Teardown,
+    mode: Mode<'_>,
 ) {
     let mut lowered = info_span!("lower").in_scope(|| hlsl_lower::lower(program, &lowering_options(options)));
     report.add_all(unit, &lowered.diagnostics);
@@ -31,16 +32,39 @@ pub(crate) fn generate(
             hlsl_lower::tree::print(program, &options.lowering, &lowered.interface, &line_of)
         });
         let sources = Sources { unit, locations: &lowered.locations, file_numbers: OnceCell::new() };
-        match optimize_and_emit(module, options, &sources, compilation) {
+        match finish(module, options, &sources, compilation, mode) {
             Ok(words) => {
-                compilation.spirv = Some(words.into());
+                compilation.spirv = Some(words);
                 let describe = || crate::reflect::reflect(&lowered.interface, module).into();
                 compilation.reflection = options.lowering.describe_interface.then(describe);
             }
             Err(errors) => report.add_all(unit, &errors),
         }
     }
-    teardown.dispose(lowered);
+    mode.dispose(lowered);
+}
+
+/// The module's words, from an earlier job with the same IR if nothing else can make a difference or is wanted.
+fn finish(
+    module: &mut Module,
+    options: &Options,
+    sources: &Sources<'_>,
+    compilation: &mut Compilation,
+    mode: Mode<'_>,
+) -> Result<Arc<[u32]>, Vec<Diagnostic>> {
+    let reads_source = options.debug != DebugOptions::default();
+    let shows_ir = options.lowering.describe_interface
+        || options.dumps.contains(&Dump::Ir)
+        || options.optimizer.print_after.is_some();
+    let cache = match mode {
+        Mode::InSession(cache) if !reads_source && !shows_ir => cache,
+        _ => return optimize_and_emit(module, options, sources, compilation),
+    };
+    let key = Key::of((&*module, optimizer_options(options), emitter_options(options)));
+    match cache.get(key) {
+        Some(words) => Ok(words),
+        None => optimize_and_emit(module, options, sources, compilation).inspect(|words| cache.insert(key, words)),
+    }
 }
 
 fn optimize_and_emit(
@@ -48,14 +72,16 @@ fn optimize_and_emit(
     options: &Options,
     sources: &Sources<'_>,
     compilation: &mut Compilation,
-) -> Result<Vec<u32>, Vec<Diagnostic>> {
+) -> Result<Arc<[u32]>, Vec<Diagnostic>> {
     let optimized = info_span!("optimize").in_scope(|| hlslc_ir::optimize(module, &optimizer_options(options)));
     compilation.keep(options, Dump::Ir, || module.to_string());
     optimized.map_err(|error| vec![sources.error(error.location, error.message)])?;
 
     hlslc_ir::exits::lower_exits(module);
     let emitted = info_span!("emit").in_scope(|| spirv_emit::emit(module, &emitter_options(options), sources));
-    emitted.map_err(|errors| errors.into_iter().map(|error| sources.error(error.loc, error.message)).collect())
+    emitted
+        .map(Arc::from)
+        .map_err(|errors| errors.into_iter().map(|error| sources.error(error.loc, error.message)).collect())
 }
 
 fn lowering_options(Options { lowering, optimizer, debug, .. }: &Options) -> hlsl_lower::Options {
@@ -84,7 +110,7 @@ fn emitter_options(options: &Options) -> spirv_emit::Options {
         debug: *debug,
         strip_names: *strip_names,
         source_version: u32::from(major) * 100 + u32::from(minor) * 10,
-        command_line: String::new(),
+        command_line: options.recorded_arguments.clone(),
     }
 }
 

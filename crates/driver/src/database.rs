@@ -11,8 +11,9 @@ use salsa::Setter;
 use crate::compilation::{Analysis, Compilation};
 use crate::files::{self, FileSystem};
 use crate::includes::{ReadError, Resolver};
+use crate::module_cache::ModuleCache;
 use crate::options::Job;
-use crate::pipeline::{self, Teardown};
+use crate::pipeline::{self, Mode};
 
 /// A file's tokens. A missing file is an input too, so that creating it repairs the include that failed.
 pub(crate) type Contents = Result<Arc<LexedFile>, ReadError>;
@@ -22,6 +23,7 @@ pub(crate) type Contents = Result<Arc<LexedFile>, ReadError>;
 pub(crate) struct Database {
     storage: salsa::Storage<Self>,
     sources: Arc<Sources>,
+    modules: Arc<ModuleCache>,
 }
 
 pub(crate) struct Sources {
@@ -44,6 +46,7 @@ pub(crate) struct JobSlot {
 #[salsa::db]
 pub(crate) trait Db: hlsl_sema::Db {
     fn sources(&self) -> &Sources;
+    fn modules(&self) -> &ModuleCache;
 }
 
 #[salsa::db]
@@ -54,12 +57,16 @@ impl Db for Database {
     fn sources(&self) -> &Sources {
         &self.sources
     }
+
+    fn modules(&self) -> &ModuleCache {
+        &self.modules
+    }
 }
 
 impl Database {
     pub(crate) fn new(file_system: Box<dyn FileSystem>) -> Database {
         let sources = Sources { file_system, inputs: Mutex::default() };
-        Database { storage: salsa::Storage::default(), sources: Arc::new(sources) }
+        Database { storage: salsa::Storage::default(), sources: Arc::new(sources), modules: Arc::default() }
     }
 
     /// The identity of every path that was asked for, in order.
@@ -115,7 +122,9 @@ fn with_resolver<T>(db: &dyn Db, slot: JobSlot, run: impl FnOnce(&Job, Resolver<
 /// Compiles the job in a slot. Only the result is kept: a unit's tokens are too large to hold for every permutation.
 #[salsa::tracked(returns(clone))]
 pub(crate) fn compile(db: &dyn Db, slot: JobSlot) -> Option<Arc<Compilation>> {
-    with_resolver(db, slot, |job, resolver| Arc::new(pipeline::compile(db, job, resolver, Teardown::Free)))
+    with_resolver(db, slot, |job, resolver| {
+        Arc::new(pipeline::compile(db, job, resolver, Mode::InSession(db.modules())))
+    })
 }
 
 /// Runs the front end on the job in a slot.

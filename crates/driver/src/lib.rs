@@ -26,6 +26,7 @@ mod diagnostic;
 pub mod files;
 mod includes;
 mod macros;
+mod module_cache;
 pub mod options;
 mod pipeline;
 mod product;
@@ -45,23 +46,23 @@ pub use crate::session::{Cancelled, Change, Session};
 
 use crate::database::Database;
 use crate::includes::Resolver;
-use crate::pipeline::Teardown;
+use crate::pipeline::Mode;
 
 /// Compiles one job with nothing cached.
 pub fn compile(job: &Job, files: &dyn FileSystem) -> Compilation {
-    compile_once(job, files, Teardown::Free)
+    compile_once(job, files, Mode::Alone)
 }
 
 /// Like [`compile`], but faster because it frees nothing: for a process that is about to exit.
 pub fn compile_before_exit(job: &Job, files: &dyn FileSystem) -> Compilation {
-    compile_once(job, files, Teardown::Leak)
+    compile_once(job, files, Mode::BeforeExit)
 }
 
-fn compile_once(job: &Job, files: &dyn FileSystem, teardown: Teardown) -> Compilation {
+fn compile_once(job: &Job, files: &dyn FileSystem, mode: Mode<'_>) -> Compilation {
     // No file will change, so none becomes an input, and salsa records no dependencies.
     let db = Database::new(Box::new(|_: &Path| None));
     let lex = |identity: &Path| database::lex(database::read_text(files, identity));
-    let compilation = pipeline::compile(&db, job, Resolver::new(files, &lex, &job.options), teardown);
-    teardown.dispose(db);
+    let compilation = pipeline::compile(&db, job, Resolver::new(files, &lex, &job.options), mode);
+    mode.dispose(db);
     compilation
 }

@@ -67,6 +67,8 @@ pub struct Options {
     pub optimizer: Optimizer,
     /// The debug information to include.
     pub debug: DebugOptions,
+    /// The arguments that debug information records, from which a debugger can compile the shader again.
+    pub recorded_arguments: String,
     /// Leaves the names of variables, types and functions out of the module.
     pub strip_names: bool,
     /// Which warnings are shown, and which are errors.

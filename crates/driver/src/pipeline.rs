@@ -8,31 +8,30 @@ use crate::back_end;
 use crate::compilation::{Analysis, Compilation};
 use crate::includes::Resolver;
 use crate::macros::initial_macros;
+use crate::module_cache::ModuleCache;
 use crate::options::{Dump, Job, Options, Phase};
 use crate::report::Report;
 
-/// What to do with the data of a finished stage.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Teardown {
-    Free,
-    /// The process is about to exit.
-    Leak,
+/// What comes after a compile.
+#[derive(Clone, Copy)]
+pub(crate) enum Mode<'a> {
+    /// Nothing that could use its work.
+    Alone,
+    /// The end of the process, so that nothing needs to be freed.
+    BeforeExit,
+    /// More compiles, which share modules.
+    InSession(&'a ModuleCache),
 }
 
-impl Teardown {
+impl Mode<'_> {
     pub(crate) fn dispose<T>(self, value: T) {
-        if self == Teardown::Leak {
+        if matches!(self, Mode::BeforeExit) {
             std::mem::forget(value);
         }
     }
 }
 
-pub(crate) fn compile(
-    db: &dyn hlsl_sema::Db,
-    job: &Job,
-    mut resolver: Resolver<'_>,
-    teardown: Teardown,
-) -> Compilation {
+pub(crate) fn compile(db: &dyn hlsl_sema::Db, job: &Job, mut resolver: Resolver<'_>, mode: Mode<'_>) -> Compilation {
     let options = &job.options;
     let mut report = Report::new(options);
     let unit = preprocess(job, &mut resolver, preprocess_options(options), &mut report);
@@ -45,12 +44,12 @@ pub(crate) fn compile(
     if options.last_phase >= Phase::Check && !report.has_errors() {
         let program = check(db, &unit, &check_options(options), &mut report);
         if options.last_phase >= Phase::Generate && !report.has_errors() {
-            back_end::generate(&unit, &program, options, &mut compilation, &mut report, teardown);
+            back_end::generate(&unit, &program, options, &mut compilation, &mut report, mode);
         }
-        teardown.dispose(program);
+        mode.dispose(program);
     }
     compilation.diagnostics = report.diagnostics;
-    teardown.dispose((unit, resolver));
+    mode.dispose((unit, resolver));
     compilation
 }
 

@@ -181,6 +181,15 @@ fn recompile_names_the_outputs_that_an_edit_changed() {
 }
 
 #[test]
+fn permutations_that_reach_the_same_code_share_one_module() {
+    let Editor { session, jobs: [blur, ..], .. } = Editor::new(0);
+    let [plain, unreached, reached] = [("NOISE", "1"), ("unused", "renamed"), ("TAPS", "3")]
+        .map(|(name, value)| session.compile(&blur.clone().define(name, value)).unwrap());
+    assert!(std::ptr::eq(plain.spirv().unwrap(), unreached.spirv().unwrap()));
+    assert_ne!(plain.spirv(), reached.spirv());
+}
+
+#[test]
 fn threads_compile_while_another_edits() {
     let editor = Editor::new(0);
     let Editor { session, jobs, .. } = &editor;

@@ -13,7 +13,7 @@ use crate::{Flags, Location, Module, Op, Type, Value};
 pub type Region = Idx<RegionData>;
 
 /// The links of a [`Region`].
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct RegionData {
     pub(crate) owner: Option<Value>,
     pub(crate) first: Option<Value>,
@@ -23,7 +23,7 @@ pub struct RegionData {
 }
 
 /// The one shape of all instructions.
-#[derive(Clone)]
+#[derive(Clone, Hash)]
 pub(crate) struct Inst {
     pub op: Op,
     pub ty: Type,
@@ -38,7 +38,7 @@ pub(crate) struct Inst {
 }
 
 /// A run of slots in an operand pool.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Hash)]
 pub(crate) struct Span {
     pub start: u32,
     pub len: u32,
@@ -52,7 +52,7 @@ impl Span {
 }
 
 /// An operand slot's place in the use-list of the instruction that it holds.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Hash)]
 struct Use {
     user: Value,
     prev: u32,
@@ -61,7 +61,7 @@ struct Use {
 
 const NONE: u32 = u32::MAX;
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Hash)]
 pub(crate) struct Code {
     pub insts: Arena<Inst>,
     pub regions: Arena<RegionData>,

@@ -8,7 +8,7 @@ use spirv::{Op as S, StorageClass};
 use crate::code::Span;
 use crate::{Flags, Location, Module, Op, Type, TypeKind, Value};
 
-#[derive(Clone)]
+#[derive(Clone, Hash)]
 pub(crate) struct Item {
     pub op: Op,
     pub ty: Type,
@@ -25,6 +25,13 @@ pub(crate) struct Interner {
     composites: FxHashMap<(Type, SmallVec<[Value; 4]>), Value>,
     string_ids: FxHashMap<SmolStr, u64>,
     strings: Vec<SmolStr>,
+}
+
+impl std::hash::Hash for Interner {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        // The maps only index the items and the strings.
+        self.strings.hash(state);
+    }
 }
 
 impl Module {

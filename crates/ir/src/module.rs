@@ -11,7 +11,7 @@ use crate::types::Types;
 use crate::{Flags, Location, Op, Region, Type, Value};
 
 /// A whole shader or library.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Hash)]
 pub struct Module {
     /// The entry points, in output order.
     pub entry_points: Vec<EntryPoint>,
@@ -39,11 +39,20 @@ pub(crate) struct Notes {
     pub decorations: FxHashMap<Value, SmallVec<[Decoration; 2]>>,
 }
 
+impl std::hash::Hash for Notes {
+    /// Equal maps that were filled in different orders may hash differently, which only costs a cache a hit.
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        (self.names.len(), self.decorations.len()).hash(state);
+        self.names.iter().for_each(|entry| entry.hash(state));
+        self.decorations.iter().for_each(|entry| entry.hash(state));
+    }
+}
+
 /// A function of a module. Optimising renumbers functions and instructions, but neither types nor items.
 pub type Func = Idx<Function>;
 
 /// A function. Its parameters are the [`Op::Param`]s of its body.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Function {
     /// The debug name, and the linkage name if it is exported.
     pub name: SmolStr,
@@ -60,7 +69,7 @@ pub struct Function {
 }
 
 /// An entry point.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct EntryPoint {
     /// The name that the host asks for.
     pub name: SmolStr,
@@ -75,7 +84,7 @@ pub struct EntryPoint {
 }
 
 /// An execution mode. Operands that are not literals make it an `OpExecutionModeId`.
-#[derive(Clone, PartialEq, Eq, Debug)]
+#[derive(Clone, PartialEq, Eq, Debug, Hash)]
 pub struct ExecutionMode {
     /// Which one.
     pub mode: spirv::ExecutionMode,

@@ -142,6 +142,13 @@ pub(crate) struct Types {
     ids: FxHashMap<TypeKind, Type>,
 }
 
+impl std::hash::Hash for Types {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        state.write_usize(self.entries.len());
+        self.entries.iter().for_each(|entry| entry.kind.hash(state));
+    }
+}
+
 #[derive(Clone)]
 struct Entry {
     kind: TypeKind,

@@ -9,6 +9,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 
+use std::borrow::Cow;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
@@ -174,28 +175,36 @@ fn read_words(dialect: Dialect, args: &[impl AsRef<str>]) -> Result<Draft, Argum
     let words: Vec<&str> = args.iter().map(AsRef::as_ref).collect();
     let mut rest = words.as_slice();
     let mut draft = Draft::default();
+    let mut flags = Vec::with_capacity(words.len());
     while let Some(&word) = rest.split_off_first() {
-        if word == "-" {
-            draft.add_input(STDIN.into());
-        } else if word.starts_with('-') {
-            grammar.table.apply(&mut draft, word, &mut rest)?;
-        } else if let Some(flag) = slash_flag(grammar, word) {
+        if let Some(flag) = as_flag(grammar, word) {
+            let after_name = rest;
             grammar.table.apply(&mut draft, &flag, &mut rest)?;
+            flags.push((flag, &after_name[..after_name.len() - rest.len()]));
         } else if !word.is_empty() {
-            draft.add_input(files::portable_path(word));
+            draft.add_input(if word == "-" { STDIN.into() } else { files::portable_path(word) });
         }
+    }
+    if draft.options.debug.tool || draft.options.debug.non_semantic {
+        // Where a module is written must not change its bytes.
+        flags.retain(|(flag, _)| !["Output", "hlslc"].iter().any(|title| grammar.table.is_in_group(flag, title)));
+        let words = flags.iter().flat_map(|(flag, values)| [&**flag].into_iter().chain(values.iter().copied()));
+        draft.options.recorded_arguments = words.collect::<Vec<_>>().join(" ");
     }
     Ok(draft)
 }
 
-/// `/Zi` as `-Zi`. An absolute path such as `/Data/sky.hlsl` is not a flag, although it starts like `/D`.
-fn slash_flag(grammar: &Grammar, word: &str) -> Option<String> {
+/// The flag that a word spells, with `/Zi` as `-Zi`. A path such as `/Data/sky.hlsl` is none, although it starts as `/D`.
+fn as_flag<'a>(grammar: &Grammar, word: &'a str) -> Option<Cow<'a, str>> {
+    if word.len() > 1 && word.starts_with('-') {
+        return Some(word.into());
+    }
     let name = word.strip_prefix('/').filter(|_| grammar.slash_flags)?;
     let extension = Path::new(name).extension().and_then(|extension| extension.to_str());
     let is_source =
         matches!(extension, Some("hlsl" | "hlsli" | "fx" | "fxh")) || khronos::stage_of(name.as_ref()).is_some();
     let flag = format!("-{name}");
-    (!is_source && grammar.table.find(&flag).is_some()).then_some(flag)
+    (!is_source && grammar.table.find(&flag).is_some()).then(|| flag.into())
 }
 
 /// Replaces each `@FILE` by the arguments in that file, which are split and quoted as on Windows.

@@ -89,6 +89,12 @@ impl<S> Table<S> {
         })
     }
 
+    /// Whether `word` is a flag of the group with this title.
+    pub(super) fn is_in_group(&self, word: &str, title: &str) -> bool {
+        let flags = self.0.iter().find(|(name, _)| *name == title).map_or(&[][..], |(_, flags)| flags);
+        self.find(word).is_some_and(|found| flags.as_ptr_range().contains(&std::ptr::from_ref(found.flag)))
+    }
+
     /// Applies the flag `word`, which takes its values from the front of `rest`.
     pub(super) fn apply(&self, state: &mut S, word: &str, rest: &mut &[&str]) -> Outcome {
         let Match { flag, name } = self.find(word).ok_or_else(|| self.unknown(word))?;

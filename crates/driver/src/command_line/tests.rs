@@ -45,6 +45,12 @@ fn joined_separate_and_slash_spellings_agree() {
 }
 
 #[test]
+fn debug_information_records_the_arguments_but_not_the_files() {
+    let options = task(Dialect::Dxc, "/T ps_6_0 a.hlsl -Fo a.spv -DN=1 -MD --timings -fspv-debug=vulkan").job.options;
+    assert_eq!(options.recorded_arguments, "-T ps_6_0 -DN=1 -fspv-debug=vulkan");
+}
+
+#[test]
 fn glslang_and_glslc_spell_the_same_options() {
     let glslang = task(
         Dialect::Glslang,

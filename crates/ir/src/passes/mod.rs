@@ -25,7 +25,7 @@ pub const MAX_NESTING: u32 = 500;
 const MAX_ROUNDS: u32 = 6;
 
 /// How hard to optimise.
-#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default)]
 pub enum Level {
     /// Only what makes the module valid for Vulkan. Ordinary functions, variables and names stay.
     Legalize,
@@ -35,7 +35,7 @@ pub enum Level {
 }
 
 /// What [`optimize`] does.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Hash)]
 pub struct Options {
     /// How hard to optimise.
     pub level: Level,
