@@ -4,6 +4,7 @@
 
 mod bench;
 mod corpus;
+mod mutate;
 mod process;
 mod random;
 mod test;
@@ -23,6 +24,11 @@ cargo xtask test [FILTER]    Run the unit tests and test-corpus/, or those whose
 
 cargo xtask random           Run random programs at -O0 and -O3, and compare them with what they should give.
     --seed N --count N       The first seed, and how many: 0 and 1000 by default.
+    --compiler PATH          Test this binary instead of building one.
+
+cargo xtask mutate           Change valid shaders token by token; each must give a diagnostic or a valid module.
+    --seed N --count N       The first seed, and how many: 0 and 10000 by default.
+    --jobs LIST.jsonl        Start from these jobs instead of the corpus.
     --compiler PATH          Test this binary instead of building one.
 
 cargo xtask bench [SECTION...]    Measure: processes, batch, edits, scaling, kernels; all by default.
@@ -51,6 +57,7 @@ fn run(mut args: pico_args::Arguments) -> Result<ExitCode> {
     match args.subcommand()?.as_deref() {
         Some("test") => test::run(args),
         Some("random") => random::run(args),
+        Some("mutate") => mutate::run(args),
         Some("bench") => bench::run(args),
         Some("codegen") => codegen(args),
         Some("help") | None => {

@@ -1,4 +1,4 @@
-//! `cargo xtask test`: the unit tests, the corpus, and a few random programs.
+//! `cargo xtask test`: the unit tests, the corpus, and a few random programs and mutants.
 
 use std::io::{BufRead, BufReader};
 use std::path::PathBuf;
@@ -17,6 +17,14 @@ pub struct Tally {
     pub failed: usize,
 }
 
+impl Tally {
+    /// Counts a seeded run as one test that passed, or as its failures.
+    fn add(&mut self, failures: usize) {
+        self.passed += usize::from(failures == 0);
+        self.failed += failures;
+    }
+}
+
 pub fn run(mut args: pico_args::Arguments) -> Result<ExitCode> {
     let corpus_only = args.contains("--corpus");
     let update = args.contains("--update");
@@ -30,10 +38,10 @@ pub fn run(mut args: pico_args::Arguments) -> Result<ExitCode> {
     }
     corpus::run(&harness, &filter, &mut tally)?;
     if !corpus_only && "random programs".contains(&filter) {
-        match harness.random_programs(crate::random::SHORT_RUN)? {
-            0 => tally.passed += 1,
-            failures => tally.failed += failures,
-        }
+        tally.add(harness.random_programs(crate::random::SHORT_RUN)?);
+    }
+    if !corpus_only && "mutants".contains(&filter) {
+        tally.add(harness.mutants(&crate::bench::jobs::from_corpus()?, crate::mutate::SHORT_RUN)?);
     }
 
     println!("{} passed, {} failed", tally.passed, tally.failed);

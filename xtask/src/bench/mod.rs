@@ -3,7 +3,7 @@
 mod batch;
 mod editor;
 mod edits;
-mod jobs;
+pub mod jobs;
 mod kernels;
 mod measure;
 mod processes;
