@@ -12,7 +12,7 @@ use super::Call;
 use super::atomic::atomic;
 use super::bits::{join_words, split_words};
 use super::ops::{Ops, Values};
-use super::structured_buffer::{length, refuse_status};
+use super::structured_buffer::{length, warn_of_status};
 use crate::context::{Context, Lowered};
 use crate::interface;
 use crate::layout::{self, Rules};
@@ -30,8 +30,8 @@ pub(super) fn lower(cx: &mut Context, call: &Call) -> Lowered<Values> {
         let words = length(&mut cx.b, block);
         return Ok(smallvec![cx.b.with_bits(S::IMul, words, 4)]);
     }
-    refuse_status(cx, call)?;
-    let ty = call.hir.args.get(1).map_or(call.result, |stored| &stored.ty);
+    warn_of_status(cx, call);
+    let ty = if call.args.len() > 1 { &call.hir.args[1].ty } else { call.result };
     if ty.flat_len() > MAX_SCALARS {
         return Err(cx.error(format!("'{ty}' has more than the {MAX_SCALARS} scalars that one access may move")));
     }

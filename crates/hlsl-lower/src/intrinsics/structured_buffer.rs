@@ -1,5 +1,6 @@
 //! The methods of structured buffers, and their hidden counters.
 
+use hlsl_sema::Diagnostic;
 use hlsl_sema::intrinsics::Intrinsic as I;
 use hlslc_ir::{Builder, Type, TypeKind, Value, spirv::Op as S};
 use smallvec::smallvec;
@@ -34,7 +35,7 @@ pub(super) fn lower(cx: &mut Context, call: &Call) -> Lowered<Values> {
             load(cx, buffer, index)?
         }
         _ => {
-            refuse_status(cx, call)?;
+            warn_of_status(cx, call);
             load(cx, buffer, call.args[0])?
         }
     })
@@ -62,6 +63,9 @@ fn step_counter(cx: &mut Context, buffer: &Place, op: S) -> Lowered<Value> {
     Ok(b.bitcast(Type::U32, lesser))
 }
 
-pub(super) fn refuse_status(cx: &mut Context, call: &Call) -> Lowered<()> {
-    if call.places.is_empty() { Ok(()) } else { Err(cx.error("Vulkan gives a residency status only for textures")) }
+pub(super) fn warn_of_status(cx: &mut Context, call: &Call) {
+    if !call.places.is_empty() {
+        let message = "Vulkan gives a residency status only for textures, so this one is left unset";
+        cx.diagnostics.push(Diagnostic::warning("vk-ignored-features", cx.loc(), message));
+    }
 }
