@@ -81,14 +81,19 @@ impl Device {
         }
     }
 
-    /// Runs the shader, leaves its results in `buffers`, and returns the time from submission to completion.
-    pub fn run(&self, dispatch: &Dispatch, buffers: &mut [Buffer]) -> Result<Duration> {
+    /// Runs the shader and leaves its results in `buffers`.
+    pub fn run(&self, dispatch: &Dispatch, buffers: &mut [Buffer]) -> Result<()> {
+        self.time(dispatch, buffers, 1).map(drop)
+    }
+
+    /// Runs the shader several times and returns its best time. The first run may include compiling it.
+    pub fn time(&self, dispatch: &Dispatch, buffers: &mut [Buffer], rounds: usize) -> Result<Duration> {
         let mut objects = Objects { owner: self, device: &self.device, destructors: Vec::new() };
         let uploaded = buffers.iter().map(|buffer| objects.upload(&buffer.bytes)).collect::<Result<Vec<_>>>()?;
         let (layout, sets) = objects.bind(buffers, &uploaded)?;
         let pipeline = objects.pipeline(dispatch.module, layout)?;
         let commands = objects.record(dispatch, pipeline, layout, &sets)?;
-        let elapsed = objects.submit(commands);
+        let elapsed = (0..rounds).try_fold(Duration::MAX, |best, _| Ok(best.min(objects.submit(commands)?)));
         if elapsed.is_err() {
             // The driver may still be using them.
             objects.destructors.clear();

@@ -11,7 +11,8 @@ use crate::corpus::{self, case::Case};
 use crate::tools::Tools;
 use crate::vulkan::Device;
 
-const ROUNDS: usize = 15;
+const TURNS: usize = 5;
+const RUNS_IN_A_TURN: usize = 8;
 
 pub fn run(bench: &Bench) -> Result<()> {
     let device = Device::open(&Tools::find_or_install()?)?;
@@ -29,9 +30,9 @@ pub fn run(bench: &Bench) -> Result<()> {
         let modules = [&bench.ours].into_iter().chain(&bench.dxc).map(compile).collect::<Result<Vec<_>>>()?;
         // The compilers take turns, so that both meet the same load on the machine.
         let mut best = vec![f64::INFINITY; modules.len()];
-        for _ in 0..ROUNDS {
+        for _ in 0..TURNS {
             for (module, best) in modules.iter().zip(&mut best) {
-                *best = best.min(variant.run(&device, module)?.as_secs_f64());
+                *best = best.min(variant.run(&device, module, RUNS_IN_A_TURN)?.as_secs_f64());
             }
         }
         println!("{:<24}{}", job.id, beside_dxc(best[0], best.get(1).copied()));

@@ -26,6 +26,8 @@ pub enum Compiler {
 #[derive(Clone, Copy)]
 pub struct Cost {
     pub seconds: f64,
+    /// Time on a core, which other work on the machine hardly changes.
+    pub cpu_seconds: f64,
     /// Peak resident memory.
     pub megabytes: f64,
 }
@@ -69,15 +71,18 @@ pub fn run_once(command: &mut Command) -> Option<Cost> {
     let start = Instant::now();
     let used = command.spawn().ok()?.wait4().ok()?;
     let seconds = start.elapsed().as_secs_f64();
-    used.status.success().then(|| Cost { seconds, megabytes: used.rusage.maxrss as f64 / 1e6 })
+    let cpu_seconds = (used.rusage.utime + used.rusage.stime).as_secs_f64();
+    used.status.success().then(|| Cost { seconds, cpu_seconds, megabytes: used.rusage.maxrss as f64 / 1e6 })
 }
 
 /// The time of the fastest of a few runs, each after `reset`, and the memory of one more.
 pub fn best_of(command: &mut Command, reset: impl Fn()) -> Option<Cost> {
-    let mut times = Vec::new();
-    while times.len() < ROUNDS && times.last().is_none_or(|&seconds| seconds < ENOUGH) {
+    reset();
+    let mut best = run_once(command)?;
+    for _ in 1..if best.seconds < ENOUGH { ROUNDS } else { 1 } {
         reset();
-        times.push(run_once(command)?.seconds);
+        let Cost { seconds, cpu_seconds, .. } = run_once(command)?;
+        (best.seconds, best.cpu_seconds) = (best.seconds.min(seconds), best.cpu_seconds.min(cpu_seconds));
     }
     // A child that borrows our address space until it starts, which is the fast way, inherits our peak memory.
     // Any hook makes it a true fork. SAFETY: this one does nothing.
@@ -86,7 +91,7 @@ pub fn best_of(command: &mut Command, reset: impl Fn()) -> Option<Cost> {
         std::os::unix::process::CommandExt::pre_exec(command, || Ok(()));
     }
     reset();
-    Some(Cost { seconds: times.into_iter().fold(f64::INFINITY, f64::min), ..run_once(command)? })
+    Some(Cost { megabytes: run_once(command)?.megabytes, ..best })
 }
 
 /// The seconds that the stopwatch prints for a task and a job.

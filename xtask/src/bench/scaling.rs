@@ -1,4 +1,4 @@
-//! What ten times the input costs.
+//! What ten times the input costs, in processor time and memory.
 
 use std::fs;
 
@@ -15,25 +15,25 @@ const NEARLY_LINEAR: f64 = 12.0;
 
 pub fn run(bench: &Bench) -> Result<()> {
     let (source, output) = (bench.scratch("shape.hlsl"), bench.scratch("out.spv"));
-    let job = Job::of_file(&source, &["-T", "cs_6_0"]);
     println!(
         "{:<20}{:>7}{:>12}{:>8}{:>9}{:>8}{:>12}",
         "shape", "10n", "time", "growth", "memory", "growth", "time at n"
     );
     for shape in SHAPES.iter().filter(|shape| bench.filter.is_match(shape.name)) {
+        let job = Job::of_file(&source, &shape.args.split(' ').collect::<Vec<_>>());
         fs::write(&source, shape.source(shape.size))?;
         let small = bench.ours.cost(&job, &output);
-        let dxc = bench.dxc.as_ref().and_then(|dxc| dxc.cost(&job, &output)).map(|cost| cost.seconds);
+        let dxc = bench.dxc.as_ref().and_then(|dxc| dxc.cost(&job, &output)).map(|cost| cost.cpu_seconds);
         fs::write(&source, shape.source(shape.size * GROWTH))?;
         print!("{:<20}{:>7}", shape.name, shape.size * GROWTH);
         let Some((small, large)) = small.zip(bench.ours.cost(&job, &output)) else {
             println!("   does not compile");
             continue;
         };
-        let (time, memory) = (large.seconds / small.seconds, large.megabytes / small.megabytes);
+        let (time, memory) = (large.cpu_seconds / small.cpu_seconds, large.megabytes / small.megabytes);
         let remark = if time.max(memory) > NEARLY_LINEAR { "   super-linear" } else { "" };
-        let (megabytes, at_n) = (large.megabytes, beside_dxc(small.seconds, dxc));
-        println!("{:>12}{time:>7.1}x{megabytes:>6.0} MB{memory:>7.1}x {at_n}{remark}", Time(large.seconds));
+        let (megabytes, at_n) = (large.megabytes, beside_dxc(small.cpu_seconds, dxc));
+        println!("{:>12}{time:>7.1}x{megabytes:>6.0} MB{memory:>7.1}x {at_n}{remark}", Time(large.cpu_seconds));
     }
     Ok(())
 }

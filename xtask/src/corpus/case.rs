@@ -127,8 +127,8 @@ impl Variant {
         self.args.first().map(String::as_str).filter(|word| ["glslang", "glslc"].contains(word))
     }
 
-    /// Runs a module on the variant's inputs and checks its results. Returns how long it ran.
-    pub fn run(&self, device: &Device, module: &[u8]) -> Result<Duration> {
+    /// Runs a module on the variant's inputs and checks its results. Returns its best time in `rounds` runs.
+    pub fn run(&self, device: &Device, module: &[u8], rounds: usize) -> Result<Duration> {
         let input = |&(slot, kind, ref values): &(_, _, Values)| Buffer { slot, kind, bytes: values.bytes() };
         let mut buffers: Vec<_> = self.buffers.iter().map(input).collect();
         for (slot, values) in &self.results {
@@ -137,7 +137,7 @@ impl Variant {
             }
         }
         let (push_constants, groups) = (&self.push_constants.bytes(), self.groups.unwrap_or([1; 3]));
-        let elapsed = device.run(&Dispatch { module, push_constants, groups }, &mut buffers)?;
+        let elapsed = device.time(&Dispatch { module, push_constants, groups }, &mut buffers, rounds)?;
         for (slot, values) in &self.results {
             let buffer = buffers.iter().find(|buffer| buffer.slot == *slot).expect("it was added above");
             values.compare(&buffer.bytes).with_context(|| format!("binding {}", slot.binding))?;

@@ -94,7 +94,7 @@ impl Check<'_> {
             if self.variant.args.iter().any(is_tight) { "--scalar-block-layout" } else { "--relax-block-layout" };
         self.harness.tools.validate(self.module, &[layout])?;
         if !self.variant.results.is_empty() {
-            self.variant.run(&self.harness.device, &fs::read(self.module)?)?;
+            self.variant.run(&self.harness.device, &fs::read(self.module)?, 1)?;
         }
         Ok(())
     }
