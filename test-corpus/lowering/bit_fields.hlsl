@@ -1,6 +1,7 @@
 // Bit-fields are cut when written and extended when read, in locals and in buffers, at any width.
+// A cast sees the words that hold them.
 // buffer 0: i32 13 -3
-// expect 1: i32 5 -3 5 6 -3 0x1d5 -3 13 -3
+// expect 1: i32 5 -3 5 6 0xeae 14 -3 13 -3
 // expect 2: u32 0x2d
 StructuredBuffer<int> In : register(t0);
 RWStructuredBuffer<int> Out : register(u1);
@@ -16,9 +17,8 @@ void main() {
   Out[1] = t.dx;
   Out[2] = (t.kind = 21);
   Out[3] = ++t.kind;
-  int flat[3] = (int[3])t;
-  Out[4] = flat[2];
-  Out[5] = flat[1];
+  Out[4] = (uint)t;
+  Out[5] = ((Tile)(In[0] << 3)).layer + ((Tile)8).layer;
 
   Wide w = {In[1], In[0]};
   Out[6] = int(w.low);

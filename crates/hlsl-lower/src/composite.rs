@@ -3,15 +3,15 @@
 use hlsl_sema::{hir, types::Type};
 use hlslc_ir::Value;
 use smallvec::SmallVec;
-use spirv::Op as S;
 
 use crate::{
+    bit_fields::declares_bit_fields,
     context::{Context, Lowered, Typed},
-    types::{Bits, element_type, ir_shape},
+    types::{element_type, ir_shape},
 };
 
 /// Values still to be used by a constructor, last first. Each is split only when it does not fit whole.
-type Supply = SmallVec<[Typed; 8]>;
+pub(crate) type Supply = SmallVec<[Typed; 8]>;
 
 impl Context<'_> {
     /// The fields of a struct, the elements of an array or a patch, the rows of a matrix or the lanes of a vector.
@@ -31,21 +31,13 @@ impl Context<'_> {
     /// The inverse of [`Context::parts`].
     pub fn compose(&mut self, ty: &Type, parts: &[Value]) -> Lowered<Value> {
         let lowered = self.ir_type(ty)?;
-        let def = match ty {
-            Type::Struct(def) if has_bit_fields(ty) => def,
-            _ => return Ok(self.b.construct(lowered, parts)),
-        };
-        let mut members = SmallVec::<[Value; 8]>::new();
-        for (slot, &part) in self.slots(def).iter().zip(parts) {
-            let Some(bits) = slot.bits else {
-                members.push(part);
-                continue;
-            };
-            let unit = if slot.starts_member() { None } else { members.pop() };
-            let unit = unit.unwrap_or_else(|| self.zero_like(part));
-            members.push(self.insert_bits(unit, bits, part));
-        }
-        Ok(self.b.construct(lowered, &members))
+        Ok(match ty {
+            Type::Struct(def) if declares_bit_fields(def) => {
+                let members = self.pack_bit_fields(def, parts);
+                self.b.construct(lowered, &members)
+            }
+            _ => self.b.construct(lowered, parts),
+        })
     }
 
     /// Builds a `ty` from what `whole` gives for it or, if that is nothing, for each of its parts in turn.
@@ -125,21 +117,25 @@ impl Context<'_> {
     pub fn assemble(&mut self, ty: &Type, values: impl IntoIterator<Item = Typed>) -> Lowered<Typed> {
         let mut supply: Supply = values.into_iter().collect();
         supply.reverse();
-        let value = self.build(ty, &mut |cx, ty| {
+        Ok(Typed::new(self.take(ty, &mut supply)?, ty))
+    }
+
+    /// Makes a `ty` out of the next things in `supply`.
+    pub fn take(&mut self, ty: &Type, supply: &mut Supply) -> Lowered<Value> {
+        self.build(ty, &mut |cx, ty| {
             if ty.flat_len() == 0 {
                 return cx.zero(ty).map(Some);
             }
             // An operand that is larger than what is wanted may have just that at its front.
-            while let Some(next) = pop_if(&mut supply, |next| is_aggregate(&next.ty) && overfills(&next.ty, ty)) {
+            while let Some(next) = pop_if(supply, |next| is_aggregate(&next.ty) && overfills(&next.ty, ty)) {
                 supply.extend(cx.parts(&next)?.into_iter().rev());
             }
-            match pop_if(&mut supply, |next| next.ty == *ty) {
+            match pop_if(supply, |next| next.ty == *ty) {
                 Some(next) => Ok(Some(next.value)),
                 None if is_aggregate(ty) => Ok(None),
-                None => cx.take_leaf(ty, &mut supply).map(Some),
+                None => cx.take_leaf(ty, supply).map(Some),
             }
-        })?;
-        Ok(Typed::new(value, ty))
+        })
     }
 
     /// Makes a scalar, a vector or an object out of the next things in `supply`.
@@ -173,61 +169,10 @@ impl Context<'_> {
         }
         Ok(leaves)
     }
-
-    fn zero_like(&mut self, value: Value) -> Value {
-        let ty = self.b.ty(value);
-        self.b.zero(ty)
-    }
-
-    /// Reads a bit-field of type `ty`. Vulkan has bit-field instructions for 32-bit integers only.
-    pub fn extract_bits(&mut self, unit: Value, bits: Bits, ty: &Type) -> Value {
-        let (lowered, is_signed) = (self.b.ty(unit), ty.scalar().is_some_and(|scalar| scalar.is_signed()));
-        let unit_width = self.b.bit_width(lowered);
-        match unit_width {
-            1 => unit,
-            32 => {
-                let operands = [unit, self.b.const_u32(bits.offset), self.b.const_u32(bits.width)];
-                self.b.emit(if is_signed { S::BitFieldSExtract } else { S::BitFieldUExtract }, lowered, &operands)
-            }
-            _ => {
-                let above = self.b.const_u32(unit_width - bits.offset - bits.width);
-                let at_top = self.b.emit(S::ShiftLeftLogical, lowered, &[unit, above]);
-                let below = self.b.const_u32(unit_width - bits.width);
-                let shift = if is_signed { S::ShiftRightArithmetic } else { S::ShiftRightLogical };
-                self.b.emit(shift, lowered, &[at_top, below])
-            }
-        }
-    }
-
-    /// `unit` with a bit-field set to the low bits of `value`.
-    pub fn insert_bits(&mut self, unit: Value, bits: Bits, value: Value) -> Value {
-        let ty = self.b.ty(unit);
-        let mask = u64::MAX.checked_shr(64 - bits.width).unwrap_or(0) << bits.offset;
-        let offset = self.b.const_u32(bits.offset);
-        match (self.b.as_constant(unit), self.b.as_constant(value), self.b.bit_width(ty)) {
-            (.., 1) => value,
-            (Some(unit), Some(value), _) => self.b.constant(ty, unit & !mask | (value << bits.offset) & mask),
-            (.., 32) => {
-                let width = self.b.const_u32(bits.width);
-                self.b.emit(S::BitFieldInsert, ty, &[unit, value, offset, width])
-            }
-            _ => {
-                let (inside, outside) = (self.b.constant(ty, mask), self.b.constant(ty, !mask));
-                let shifted = self.b.emit(S::ShiftLeftLogical, ty, &[value, offset]);
-                let new = self.b.emit(S::BitwiseAnd, ty, &[shifted, inside]);
-                let kept = self.b.emit(S::BitwiseAnd, ty, &[unit, outside]);
-                self.b.emit(S::BitwiseOr, ty, &[kept, new])
-            }
-        }
-    }
 }
 
 fn pop_if(supply: &mut Supply, test: impl FnOnce(&Typed) -> bool) -> Option<Typed> {
     if supply.last().is_some_and(test) { supply.pop() } else { None }
-}
-
-fn has_bit_fields(ty: &Type) -> bool {
-    ty.as_struct().is_some_and(|def| def.fields.iter().any(|field| field.bit_width.is_some()))
 }
 
 fn is_scalar(ty: &Type) -> bool {

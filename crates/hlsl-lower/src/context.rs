@@ -13,8 +13,8 @@ use hlslc_ir::{self as ir, Builder, Flags, Func, Value};
 use rustc_hash::FxHashMap;
 
 use crate::{
-    Output, function::Frame, inline_spirv::InlineSpirv, interface::Interface, options::Options, statics::Statics,
-    types::Slot, usage::Usage,
+    Output, bit_fields::Slot, function::Frame, inline_spirv::InlineSpirv, interface::Interface, options::Options,
+    statics::Statics, usage::Usage,
 };
 
 /// Proof that an error is among the diagnostics.

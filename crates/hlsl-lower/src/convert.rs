@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 use spirv::Op as S;
 
 use crate::{
+    bit_fields::holds_bit_fields,
     context::{Context, Lowered, Typed},
     types::{element_type, ir_shape, is_buffer},
 };
@@ -28,6 +29,8 @@ impl Context<'_> {
                 self.convert_object(from, to)?
             }
             (Type::Object(_), _) | (_, Type::Object(_)) if self.ir_type(to)? == self.b.ty(from.value) => from.value,
+            _ if self.b.as_constant(from.value) == Some(0) => self.fill(to, &from)?,
+            _ if holds_bit_fields(&from.ty) || holds_bit_fields(to) => self.cast_units(from, to)?,
             _ if from.ty.scalar().is_some() && from.ty.flat_len() == 1 => self.fill(to, &from)?,
             _ => self.assemble(to, [from])?.value,
         };

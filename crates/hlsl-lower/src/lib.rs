@@ -4,6 +4,7 @@
 //! resources in variables and calls for the IR's legalisation to resolve.
 
 mod access;
+mod bit_fields;
 mod calls;
 mod composite;
 mod context;

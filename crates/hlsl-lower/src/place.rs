@@ -11,10 +11,11 @@ use smallvec::SmallVec;
 use spirv::{Op as S, StorageClass};
 
 use crate::{
+    bit_fields::Bits,
     context::{Context, Lowered, Typed},
     interface::StagePlace,
     relayout::is_struct,
-    types::{Bits, element_type, ir_shape, is_buffer, precise_flag},
+    types::{element_type, ir_shape, is_buffer, precise_flag},
 };
 
 /// Where a value of an HLSL type is.

@@ -9,40 +9,19 @@
 //! | struct | struct, with neighbouring bit-fields in one member |
 //! | buffer | pointer to its block; with a counter, a pair of pointers |
 
-use std::{rc::Rc, sync::Arc};
+use std::sync::Arc;
 
 use hlsl_sema::{
-    decl::{Field, Modifiers, StructDef, Variable},
+    decl::{Modifiers, StructDef, Variable},
     types::{Access, ObjectKind, ObjectType, Scalar, Type},
 };
 use hlslc_ir::{self as ir, Flags, Member, StructType, TypeKind};
 
 use crate::{
+    bit_fields::stored_fields,
     context::{Context, Lowered},
     interface,
 };
-
-/// Where a field of a struct lies among the members of its IR type.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Slot {
-    pub member: u32,
-    /// Set for a bit-field.
-    pub bits: Option<Bits>,
-}
-
-/// The bits of an integer that a bit-field occupies.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Bits {
-    pub offset: u32,
-    pub width: u32,
-}
-
-impl Slot {
-    /// Whether no earlier field lies in the same member.
-    pub fn starts_member(self) -> bool {
-        self.bits.is_none_or(|bits| bits.offset == 0)
-    }
-}
 
 impl Context<'_> {
     pub fn scalar_type(&mut self, scalar: Scalar) -> ir::Type {
@@ -133,33 +112,6 @@ impl Context<'_> {
             _ => Err(self.error(format!("a value of type '{ty}' cannot be stored or passed"))),
         }
     }
-
-    /// The slot of each field.
-    pub fn slots(&mut self, def: &StructDef) -> Rc<[Slot]> {
-        self.struct_slots.entry(def.id).or_insert_with(|| assign_slots(&def.fields).collect()).clone()
-    }
-}
-
-/// The field that gives each IR member its name and type: all but the later bit-fields of a member.
-pub(crate) fn stored_fields(def: &StructDef) -> impl Iterator<Item = &Field> {
-    def.fields.iter().zip(assign_slots(&def.fields)).filter(|(_, slot)| slot.starts_member()).map(|(field, _)| field)
-}
-
-/// Bit-fields share a member while they have one type and fit.
-fn assign_slots(fields: &[Field]) -> impl Iterator<Item = Slot> {
-    let mut members = 0;
-    let mut open: Option<(Scalar, u32)> = None;
-    let assign = move |field: &Field| {
-        let declared = field.bit_width.zip(field.var.ty.scalar());
-        let bits = declared.map(|(width, scalar)| {
-            let shared = open.filter(|&(unit, used)| unit == scalar && width > 0 && used + width <= scalar.bits());
-            Bits { offset: shared.map_or(0, |(_, used)| used), width }
-        });
-        open = bits.zip(declared).map(|(bits, (_, scalar))| (scalar, bits.offset + bits.width));
-        members += u32::from(bits.is_none_or(|bits| bits.offset == 0));
-        Slot { member: members - 1, bits }
-    };
-    fields.iter().map(assign)
 }
 
 /// How many vectors a numeric type is made of in the IR, and how many lanes each has.

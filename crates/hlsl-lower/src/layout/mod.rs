@@ -97,7 +97,7 @@ impl Layouts {
         if let Some(known) = self.structs.get(&(def.id, rules)) {
             return Ok(known.clone());
         }
-        let members: Vec<&Variable> = crate::types::stored_fields(def).map(|field| &field.var).collect();
+        let members: Vec<&Variable> = crate::bit_fields::stored_fields(def).map(|field| &field.var).collect();
         let layout = self.of_members(&members, Registers::Ignored, rules, rules)?;
         self.structs.insert((def.id, rules), layout.clone());
         Ok(layout)

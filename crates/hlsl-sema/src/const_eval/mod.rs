@@ -145,7 +145,13 @@ impl<'a> Evaluator<'a> {
     fn converted(self, operand: ExprId, to: &Type) -> Option<Values> {
         let (values, from) = (self.values(operand)?, &self.body[operand].ty);
         let sources = values.iter().copied().zip(leaves(from));
+        let has_bit_fields = |ty: &Type| {
+            ty.flat_len() <= MAX_SCALARS
+                && leaves(ty).any(|leaf| matches!(leaf, Leaf::Number { bit_width: Some(_), .. }))
+        };
         match (from, to) {
+            // A cast sees the words that hold bit-fields, whose layout is not known here.
+            _ if values[..] != [Value::Int(0)] && (has_bit_fields(from) || has_bit_fields(to)) => None,
             _ if values.len() == 1 => fill(std::iter::repeat((values[0], leaves(from).next()?)), to),
             (&Type::Matrix(_, _, from_columns), &Type::Matrix(_, _, columns)) => {
                 let kept = sources.zip((0..from_columns).cycle()).filter(|&(_, column)| column < columns);

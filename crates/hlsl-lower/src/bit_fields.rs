@@ -1,0 +1,184 @@
+//! Bit-fields. Neighbouring ones share a member of the IR struct: a unit.
+//!
+//! An initialiser list gives a value to each bit-field, but a cast sees only the units, so that `(uint)s` packs a
+//! struct and `(S)u` unpacks it.
+
+use std::rc::Rc;
+
+use hlsl_sema::{
+    decl::{Field, StructDef},
+    types::{Scalar, Type},
+};
+use hlslc_ir::Value;
+use smallvec::SmallVec;
+use spirv::Op as S;
+
+use crate::{
+    composite::Supply,
+    context::{Context, Lowered, Typed},
+};
+
+/// Where a field of a struct lies among the members of its IR type.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Slot {
+    pub member: u32,
+    /// Set for a bit-field.
+    pub bits: Option<Bits>,
+}
+
+/// The bits of an integer that a bit-field occupies.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Bits {
+    pub offset: u32,
+    pub width: u32,
+}
+
+impl Slot {
+    /// Whether no earlier field lies in the same member.
+    pub fn starts_member(self) -> bool {
+        self.bits.is_none_or(|bits| bits.offset == 0)
+    }
+}
+
+impl Context<'_> {
+    /// The slot of each field.
+    pub fn slots(&mut self, def: &StructDef) -> Rc<[Slot]> {
+        self.struct_slots.entry(def.id).or_insert_with(|| assign_slots(&def.fields).collect()).clone()
+    }
+
+    /// The members of a struct whose fields have these values.
+    pub fn pack_bit_fields(&mut self, def: &StructDef, fields: &[Value]) -> SmallVec<[Value; 8]> {
+        let mut members = SmallVec::new();
+        for (slot, &field) in self.slots(def).iter().zip(fields) {
+            let Some(bits) = slot.bits else {
+                members.push(field);
+                continue;
+            };
+            let ty = self.b.ty(field);
+            let unit = if slot.starts_member() { None } else { members.pop() };
+            let unit = unit.unwrap_or_else(|| self.b.zero(ty));
+            members.push(self.insert_bits(unit, bits, field));
+        }
+        members
+    }
+
+    /// A cast from or to a type that holds bit-fields. A single unit fills the result, as a scalar does.
+    pub fn cast_units(&mut self, from: Typed, to: &Type) -> Lowered<Value> {
+        let mut supply = Supply::new();
+        self.push_units(from, &mut supply)?;
+        supply.reverse();
+        let filler = match &supply[..] {
+            [only] if only.ty.flat_len() == 1 => self.flatten(only.clone())?.remove(0),
+            _ => Typed::new(self.b.const_u32(0), &Type::UINT),
+        };
+        self.take_units(to, &mut supply, &filler)
+    }
+
+    fn push_units(&mut self, whole: Typed, supply: &mut Supply) -> Lowered<()> {
+        if !holds_bit_fields(&whole.ty) {
+            supply.push(whole);
+            return Ok(());
+        }
+        (0..).zip(member_types(&whole.ty)).try_for_each(|(index, ty)| {
+            let member = Typed::new(self.b.extract(whole.value, index), ty);
+            self.push_units(member, supply)
+        })
+    }
+
+    fn take_units(&mut self, ty: &Type, supply: &mut Supply, filler: &Typed) -> Lowered<Value> {
+        if !holds_bit_fields(ty) {
+            // There may be fewer units than the checker counted fields.
+            let available: u64 = supply.iter().rev().take(ty.flat_len() as usize).map(|next| next.ty.flat_len()).sum();
+            supply.insert_many(0, (available..ty.flat_len()).map(|_| filler.clone()));
+            return self.take(ty, supply);
+        }
+        let members = member_types(ty).into_iter().map(|member| self.take_units(member, supply, filler));
+        let members = members.collect::<Lowered<Vec<_>>>()?;
+        let lowered = self.ir_type(ty)?;
+        Ok(self.b.construct(lowered, &members))
+    }
+
+    /// Reads a bit-field of type `ty`. Vulkan has bit-field instructions for 32-bit integers only.
+    pub fn extract_bits(&mut self, unit: Value, bits: Bits, ty: &Type) -> Value {
+        let (lowered, is_signed) = (self.b.ty(unit), ty.scalar().is_some_and(|scalar| scalar.is_signed()));
+        let unit_width = self.b.bit_width(lowered);
+        match unit_width {
+            1 => unit,
+            32 => {
+                let operands = [unit, self.b.const_u32(bits.offset), self.b.const_u32(bits.width)];
+                self.b.emit(if is_signed { S::BitFieldSExtract } else { S::BitFieldUExtract }, lowered, &operands)
+            }
+            _ => {
+                let above = self.b.const_u32(unit_width - bits.offset - bits.width);
+                let at_top = self.b.emit(S::ShiftLeftLogical, lowered, &[unit, above]);
+                let below = self.b.const_u32(unit_width - bits.width);
+                let shift = if is_signed { S::ShiftRightArithmetic } else { S::ShiftRightLogical };
+                self.b.emit(shift, lowered, &[at_top, below])
+            }
+        }
+    }
+
+    /// `unit` with a bit-field set to the low bits of `value`.
+    pub fn insert_bits(&mut self, unit: Value, bits: Bits, value: Value) -> Value {
+        let ty = self.b.ty(unit);
+        let mask = u64::MAX.checked_shr(64 - bits.width).unwrap_or(0) << bits.offset;
+        let offset = self.b.const_u32(bits.offset);
+        match (self.b.as_constant(unit), self.b.as_constant(value), self.b.bit_width(ty)) {
+            (.., 1) => value,
+            (Some(unit), Some(value), _) => self.b.constant(ty, unit & !mask | (value << bits.offset) & mask),
+            (.., 32) => {
+                let width = self.b.const_u32(bits.width);
+                self.b.emit(S::BitFieldInsert, ty, &[unit, value, offset, width])
+            }
+            _ => {
+                let (inside, outside) = (self.b.constant(ty, mask), self.b.constant(ty, !mask));
+                let shifted = self.b.emit(S::ShiftLeftLogical, ty, &[value, offset]);
+                let new = self.b.emit(S::BitwiseAnd, ty, &[shifted, inside]);
+                let kept = self.b.emit(S::BitwiseAnd, ty, &[unit, outside]);
+                self.b.emit(S::BitwiseOr, ty, &[kept, new])
+            }
+        }
+    }
+}
+
+/// The field that gives each IR member its name and type: all but the later bit-fields of a member.
+pub(crate) fn stored_fields(def: &StructDef) -> impl Iterator<Item = &Field> {
+    def.fields.iter().zip(assign_slots(&def.fields)).filter(|(_, slot)| slot.starts_member()).map(|(field, _)| field)
+}
+
+/// Bit-fields share a member while they have one type and fit.
+fn assign_slots(fields: &[Field]) -> impl Iterator<Item = Slot> {
+    let mut members = 0;
+    let mut open: Option<(Scalar, u32)> = None;
+    let assign = move |field: &Field| {
+        let declared = field.bit_width.zip(field.var.ty.scalar());
+        let bits = declared.map(|(width, scalar)| {
+            let shared = open.filter(|&(unit, used)| unit == scalar && width > 0 && used + width <= scalar.bits());
+            Bits { offset: shared.map_or(0, |(_, used)| used), width }
+        });
+        open = bits.zip(declared).map(|(bits, (_, scalar))| (scalar, bits.offset + bits.width));
+        members += u32::from(bits.is_none_or(|bits| bits.offset == 0));
+        Slot { member: members - 1, bits }
+    };
+    fields.iter().map(assign)
+}
+
+/// The HLSL types of the IR members of a struct or an array.
+fn member_types(ty: &Type) -> Vec<&Type> {
+    match ty {
+        Type::Struct(def) => stored_fields(def).map(|field| &field.var.ty).collect(),
+        Type::Array(array) => vec![&array.element; array.length.unwrap_or(0) as usize],
+        _ => Vec::new(),
+    }
+}
+
+pub(crate) fn declares_bit_fields(def: &StructDef) -> bool {
+    def.fields.iter().any(|field| field.bit_width.is_some())
+}
+
+/// Whether a bit-field lies anywhere inside.
+pub(crate) fn holds_bit_fields(ty: &Type) -> bool {
+    let holds =
+        |def: &StructDef| declares_bit_fields(def) || def.fields.iter().any(|field| holds_bit_fields(&field.var.ty));
+    ty.flat_len() > 0 && ty.innermost().as_struct().is_some_and(|def| holds(def))
+}
