@@ -1,5 +1,7 @@
 //! The `hlslc` command. It knows arguments, the terminal and exit codes; the `hlslc` library does the rest.
 
+#[cfg(target_os = "linux")]
+mod allocator;
 mod build;
 mod compile;
 mod completions;
@@ -10,6 +12,10 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use hlslc::command_line::Dialect;
+
+#[cfg(target_os = "linux")]
+#[global_allocator]
+static ALLOCATOR: allocator::Allocator = allocator::Allocator;
 
 /// Whether the command succeeded, or an error that has not been reported yet.
 type Outcome = Result<bool, Box<dyn std::error::Error>>;

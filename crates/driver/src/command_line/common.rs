@@ -97,6 +97,9 @@ pub(super) fn set_some<T>(field: &mut Option<T>, value: Result<T, ArgumentError>
 /// `NAME=VALUE`, or `NAME` for the dialect's default value.
 pub(super) fn define(draft: &mut Draft, values: &mut Values<'_>, default: &str) -> Outcome {
     let word = values.word()?;
+    if word.is_empty() {
+        return Ok(());
+    }
     let (name, value) = word.split_once('=').unwrap_or((word, default));
     draft.options.macros.push(Macro { name: name.to_owned(), value: Some(value.to_owned()) });
     Ok(())

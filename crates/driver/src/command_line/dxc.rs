@@ -97,9 +97,9 @@ const TARGET: &[Row] = &[
 
 #[rustfmt::skip]
 const INTERFACE: &[Row] = &[
-    Row::switch("-fvk-use-dx-layout", "Lay buffers out as Direct3D does", |d| d.options.lowering.layout = BufferLayout::Dx),
-    Row::switch("-fvk-use-gl-layout", "Lay buffers out as strict std140 and std430", |d| d.options.lowering.layout = BufferLayout::Gl),
-    Row::switch("-fvk-use-scalar-layout", "Align buffer members as their scalars", |d| d.options.lowering.layout = BufferLayout::Scalar),
+    Row::separate("-fvk-use-dx-layout", "", "Lay buffers out as Direct3D does", |d, _| layout(d, BufferLayout::Dx)),
+    Row::separate("-fvk-use-gl-layout", "", "Lay buffers out as strict std140 and std430", |d, _| layout(d, BufferLayout::Gl)),
+    Row::separate("-fvk-use-scalar-layout", "", "Align buffer members as their scalars", |d, _| layout(d, BufferLayout::Scalar)),
     Row::separate("-fvk-b-shift", "<n> <space|all>", "Add n to the bindings of b registers", |d, v| shift(d, v, ResourceClass::ConstantBuffer)),
     Row::separate("-fvk-t-shift", "<n> <space|all>", "Add n to the bindings of t registers", |d, v| shift(d, v, ResourceClass::Texture)),
     Row::separate("-fvk-s-shift", "<n> <space|all>", "Add n to the bindings of s registers", |d, v| shift(d, v, ResourceClass::Sampler)),
@@ -231,6 +231,14 @@ fn extension(draft: &mut Draft, values: &mut Values<'_>) -> Outcome {
     let is_known = |name: &&str| *name == "KHR" || spirv_emit::is_known_extension(name);
     let name = values.decode("KHR or the name of a SPIR-V extension", |name| Some(name).filter(is_known))?;
     draft.options.lowering.extensions.push(name.to_owned());
+    Ok(())
+}
+
+fn layout(draft: &mut Draft, layout: BufferLayout) -> Outcome {
+    let earlier = std::mem::replace(&mut draft.options.lowering.layout, layout);
+    if earlier != layout && earlier != BufferLayout::default() {
+        return Err("only one of -fvk-use-dx-layout, -fvk-use-gl-layout and -fvk-use-scalar-layout can hold".into());
+    }
     Ok(())
 }
 
