@@ -90,13 +90,23 @@ impl IndexMut<Value> for Code {
 }
 
 impl Code {
-    /// Forgets everything, but keeps the memory.
-    pub fn clear(&mut self) {
+    /// Forgets everything, and makes room for as much as `model` holds.
+    pub fn reset_like(&mut self, model: &Code) {
+        if self.insts.len() < model.insts.len() {
+            self.insts = Arena::with_capacity(model.insts.len());
+        }
         self.insts.clear();
         self.regions.clear();
         self.notes = Notes::default();
         self.pool.clear();
+        self.pool.reserve(model.pool.len());
         self.uses.clear();
+        self.uses.reserve(model.pool.len());
+    }
+
+    /// Every instruction in the order they were made, removed ones included. This is quicker than a walk.
+    pub fn all(&self) -> impl Iterator<Item = Value> + use<> {
+        (0..self.insts.len() as u32).map(Value::inst)
     }
 
     #[inline]
@@ -105,7 +115,6 @@ impl Code {
         successors(slot(self[inst].first_use), move |link| slot(link.next)).map(|link| link.user)
     }
 
-    /// The variable, param or other pointer that `pointer` is an access chain into.
     #[inline]
     pub fn root(&self, mut pointer: Value) -> Value {
         while pointer.is_inst() && self[pointer].op.is_access_chain() {
@@ -137,11 +146,13 @@ impl Code {
     #[inline]
     fn push_operands(&mut self, user: Value, operands: &[Value]) -> Span {
         let start = self.pool.len() as u32;
-        self.pool.extend_from_slice(operands);
-        self.uses.resize(self.pool.len(), Use { user, prev: NONE, next: NONE });
-        let span = Span { start, len: operands.len() as u32 };
-        span.range().for_each(|slot| self.link(slot));
-        span
+        for &value in operands {
+            let slot = self.pool.len();
+            self.pool.push(value);
+            self.uses.push(Use { user, prev: NONE, next: NONE });
+            self.link(slot);
+        }
+        Span { start, len: operands.len() as u32 }
     }
 
     #[inline]

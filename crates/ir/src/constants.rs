@@ -203,6 +203,25 @@ impl Module {
         (value.is_item() && self.item(value).op == Op::Constant).then(|| self.bits(value))
     }
 
+    /// The bits of a scalar constant, or of a vector constant whose lanes are equal.
+    #[inline]
+    pub(crate) fn splat_bits(&self, value: Value) -> Option<u64> {
+        if !value.is_item() {
+            return None;
+        }
+        match (self.op(value), self.operands(value)) {
+            (Op::Spv(S::ConstantComposite), [first, rest @ ..]) if rest.iter().all(|lane| lane == first) => {
+                self.as_constant(*first)
+            }
+            _ => self.as_constant(value),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn splat_float(&self, value: Value) -> Option<f64> {
+        Some(float_from_bits(self.splat_bits(value)?, self.bit_width(self.lanes(self.ty(value)).0)))
+    }
+
     /// The word of `value` if it is a literal.
     #[inline]
     pub fn as_literal(&self, value: Value) -> Option<u32> {

@@ -153,6 +153,7 @@ impl std::hash::Hash for Types {
 struct Entry {
     kind: TypeKind,
     contents: Contents,
+    weight: u32,
 }
 
 bitflags::bitflags! {
@@ -170,7 +171,7 @@ bitflags::bitflags! {
 impl Default for Types {
     fn default() -> Self {
         let mut entries = Vec::with_capacity(56);
-        entries.extend(BUILT_IN.map(|kind| Entry { kind, contents: Contents::empty() }));
+        entries.extend(BUILT_IN.map(|kind| Entry { kind, contents: Contents::empty(), weight: 1 }));
         let mut ids = FxHashMap::with_capacity_and_hasher(56, Default::default());
         ids.extend(BUILT_IN.into_iter().zip((0..).map(Type)));
         Types { entries, ids }
@@ -200,7 +201,14 @@ impl Module {
             TypeKind::RayQuery | TypeKind::Opaque { .. } => Contents::PINNED,
             _ => Contents::empty(),
         };
-        self.types.entries.push(Entry { kind, contents });
+        let weight = match &kind {
+            TypeKind::Array { element, length, .. } => self.weight(*element).saturating_mul(*length),
+            TypeKind::Struct(data) => {
+                data.members.iter().map(|member| self.weight(member.ty)).fold(0, u32::saturating_add)
+            }
+            _ => 1,
+        };
+        self.types.entries.push(Entry { kind, contents, weight });
         Type(self.types.entries.len() as u32 - 1)
     }
 
@@ -229,6 +237,12 @@ impl Module {
     #[inline]
     pub(crate) fn contents(&self, ty: Type) -> Contents {
         self.types.entries[ty.index()].contents
+    }
+
+    /// How many values `ty` is, once all structs and arrays are split.
+    #[inline]
+    pub(crate) fn weight(&self, ty: Type) -> u32 {
+        self.types.entries[ty.index()].weight
     }
 
     /// Whether `ty` is a struct or an array of known length.

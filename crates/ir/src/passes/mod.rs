@@ -1,5 +1,8 @@
 //! Legalisation and optimisation.
 
+mod aliases;
+mod dispatch;
+mod fuse;
 mod interpolants;
 mod legal;
 mod members;
@@ -13,8 +16,19 @@ use crate::code::Code;
 use crate::{Location, Module};
 
 /// The names that [`Options::print_after`] takes besides `all`. The first stands for the module as it was given.
-pub const PASSES: [&str; 8] =
-    ["input", "precise", "rebuild", "sweep", "interpolants", "non-uniform", "members", "globals"];
+pub const PASSES: [&str; 11] = [
+    "input",
+    "precise",
+    "aliases",
+    "rebuild",
+    "sweep",
+    "interpolants",
+    "dispatch",
+    "fuse",
+    "non-uniform",
+    "members",
+    "globals",
+];
 /// The most instructions that inlining and unrolling may add in one rebuild.
 pub const MAX_GROWTH: usize = 4_000_000;
 /// The most iterations that one loop is unrolled to.
@@ -66,6 +80,7 @@ pub struct Error {
 pub fn optimize(module: &mut Module, options: &Options) -> Result<(), Error> {
     run(module, options, "input", |_| {})?;
     run(module, options, "precise", spread::spread_precise)?;
+    run(module, options, "aliases", aliases::distrust_aliases)?;
     let mut spare = Code::default();
     let mut outcome = simplify(module, options, &mut spare)?;
     if outcome.is_err() && options.level == Level::Legalize {
@@ -73,6 +88,9 @@ pub fn optimize(module: &mut Module, options: &Options) -> Result<(), Error> {
         outcome = simplify(module, &Options { level: Level::Full, ..options.clone() }, &mut spare)?;
     }
     outcome?;
+    if options.level == Level::Full {
+        run(module, options, "fuse", |module| fuse::fuse(module, options))?;
+    }
     run(module, options, "non-uniform", spread::spread_non_uniform)?;
     if options.drop_unread_members {
         run(module, options, "members", members::drop_unread)?;
@@ -85,15 +103,19 @@ fn simplify(module: &mut Module, options: &Options, spare: &mut Code) -> Result<
     let mut round = 0;
     loop {
         round += 1;
-        let progress = try_run(module, options, "rebuild", |module| rebuild::rebuild(module, options, spare))?;
-        run(module, options, "sweep", |module| sweep::sweep(module, options))?;
-        let wants_more = options.level == Level::Full && (round == 1 || progress.unrolled);
+        let unrolled = try_run(module, options, "rebuild", |module| rebuild::rebuild(module, options, spare))?;
+        let is_plain = try_run(module, options, "sweep", |module| Ok(sweep::sweep(module, options)))?;
+        let wants_more = options.level == Level::Full && !is_plain && (round == 1 || unrolled);
         if !wants_more || round == MAX_ROUNDS {
             let outcome = legal::check(module);
             if outcome.is_ok() || round == MAX_ROUNDS {
                 return Ok(outcome);
             }
             run(module, options, "interpolants", interpolants::resolve)?;
+            // Ordinary code is left alone without the optimiser, so an index may yet turn out to be constant.
+            if options.level == Level::Full {
+                run(module, options, "dispatch", dispatch::dispatch)?;
+            }
         }
     }
 }

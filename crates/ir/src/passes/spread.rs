@@ -4,11 +4,11 @@
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use spirv::Op as S;
+use spirv::{Op as S, StorageClass};
 
 use crate::{Effect, Flags, Func, Module, Op, Value, ValueMap};
 
-/// The data flow that operands do not show, as pairs of where a value comes from and where it goes.
+/// The data flow that operands and use-lists do not show, as pairs of where a value comes from and where it goes.
 /// A variable stands for everything that is stored in it.
 fn hidden_flow(module: &Module) -> Vec<(Value, Value)> {
     let mut flow = Vec::new();
@@ -20,6 +20,9 @@ fn hidden_flow(module: &Module) -> Vec<(Value, Value)> {
             let params = |construct, position| module.params(module.region(construct, position));
             match module.op(inst) {
                 Op::Spv(S::Store) => flow.push((inst, module.root(operands[0]))),
+                Op::Spv(S::Load | S::AccessChain) if operands[0].is_item() && is_local(module, operands[0]) => {
+                    flow.push((operands[0], inst))
+                }
                 Op::Exit => flow.extend(operands[1..].iter().copied().zip(module.results(operands[0]))),
                 Op::Continue => flow.extend(operands[1..].iter().copied().zip(params(operands[0], 1))),
                 Op::Repeat => flow.extend(operands[1..].iter().copied().zip(params(operands[0], 0))),
@@ -49,8 +52,13 @@ fn flagged(module: &Module, flag: Flags) -> Vec<Value> {
     insts.map(|(index, _)| Value::inst(index)).chain(globals).collect()
 }
 
-/// Everything that `edges` lead to from `seeds`, seeds included.
-fn reach(module: &Module, seeds: Vec<Value>, mut edges: Vec<(Value, Value)>) -> Vec<Value> {
+/// Everything that `edges` and `neighbours` lead to from `seeds`, seeds included.
+fn reach(
+    module: &Module,
+    seeds: Vec<Value>,
+    mut edges: Vec<(Value, Value)>,
+    neighbours: impl Fn(Value, &mut Vec<Value>),
+) -> Vec<Value> {
     edges.sort_unstable();
     let (mut work, mut reached, mut seen) = (seeds, Vec::new(), ValueMap::new(module, false));
     while let Some(value) = work.pop() {
@@ -59,24 +67,25 @@ fn reach(module: &Module, seeds: Vec<Value>, mut edges: Vec<(Value, Value)>) -> 
             reached.push(value);
             let from_value = &edges[edges.partition_point(|edge| edge.0 < value)..];
             work.extend(from_value.iter().take_while(|edge| edge.0 == value).map(|edge| edge.1));
+            if value.is_inst() {
+                neighbours(value, &mut work);
+            }
         }
     }
     reached
 }
 
-/// All data flow, with that through operands limited to the instructions that `passes_on` accepts.
-fn flow(module: &Module, passes_on: impl Fn(Value) -> bool) -> Vec<(Value, Value)> {
-    let mut flow = hidden_flow(module);
-    let insts = module.all_insts();
-    for inst in insts.filter(|&inst| passes_on(inst)) {
-        let skipped = usize::from(module.op(inst) == Op::Spv(S::Store));
-        flow.extend(module.operands(inst)[skipped..].iter().map(|&operand| (operand, inst)));
+/// The operands that flow into `inst` itself.
+fn inputs(module: &Module, inst: Value) -> &[Value] {
+    match (module.op(inst), module.operands(inst)) {
+        (Op::Spv(S::Store), operands) => &operands[1..],
+        (op, operands) if op.effect() <= Effect::Read || op == Op::Return => operands,
+        _ => &[],
     }
-    flow
 }
 
-fn carries_operands(op: Op) -> bool {
-    op.effect() <= Effect::Read || matches!(op, Op::Return | Op::Spv(S::Store))
+fn is_local(module: &Module, pointer: Value) -> bool {
+    matches!(module.as_pointer(module.ty(pointer)), Some((StorageClass::Function | StorageClass::Private, _)))
 }
 
 pub(super) fn spread_precise(module: &mut Module) {
@@ -84,12 +93,10 @@ pub(super) fn spread_precise(module: &mut Module) {
     if seeds.is_empty() {
         return;
     }
-    let backwards = flow(module, |inst| carries_operands(module.op(inst))).into_iter().map(|(from, to)| (to, from));
-    for value in reach(module, seeds, backwards.collect()) {
+    let backwards = hidden_flow(module).into_iter().map(|(from, to)| (to, from)).collect();
+    for value in reach(module, seeds, backwards, |inst, work| work.extend(inputs(module, inst))) {
         let op = module.op(value);
-        let is_arithmetic =
-            matches!(op, Op::Glsl(_)) || matches!(op, Op::Spv(op) if (S::SNegate..=S::Dot).contains(&op));
-        if is_arithmetic {
+        if matches!(op, Op::Glsl(_)) || matches!(op, Op::Spv(op) if (S::SNegate..=S::Dot).contains(&op)) {
             module.add_flags(value, Flags::PRECISE);
         } else if value.is_inst() {
             module.code[value].flags.remove(Flags::PRECISE);
@@ -102,21 +109,14 @@ pub(super) fn spread_non_uniform(module: &mut Module) {
     if seeds.is_empty() {
         return;
     }
-    let is_resource = |value: Value| module.holds_resource(module.ty(value));
-    let is_local = |pointer: Value| {
-        use spirv::StorageClass::{Function, Private};
-        matches!(module.as_pointer(module.ty(pointer)), Some((Function | Private, _)))
-    };
+    let is_resource = |value: Value| module.holds_resource(module.ty(value)) && !is_local(module, value);
     // What is read from a resource is a new value, which the user marks again if it is to be an index.
-    let passes_on = |inst: Value| match module.op(inst) {
-        Op::Spv(S::Load) => is_resource(inst) || is_local(module.operands(inst)[0]),
-        Op::Spv(S::Store) => is_local(module.operands(inst)[0]),
-        op => {
-            carries_operands(op)
-                && (is_resource(inst) || !module.operands(inst).iter().any(|&operand| is_resource(operand)))
-        }
+    let passes_on =
+        |user: Value| is_resource(user) || !module.operands(user).iter().any(|&operand| is_resource(operand));
+    let users = |inst: Value, work: &mut Vec<Value>| {
+        work.extend(module.users(inst).filter(|&user| inputs(module, user).contains(&inst) && passes_on(user)));
     };
-    let mut accesses = reach(module, seeds, flow(module, passes_on));
-    accesses.retain(|&value| value.is_inst() && is_resource(value) && !is_local(value));
+    let mut accesses = reach(module, seeds, hidden_flow(module), users);
+    accesses.retain(|&value| value.is_inst() && is_resource(value));
     accesses.into_iter().for_each(|access| module.add_flags(access, Flags::NON_UNIFORM));
 }

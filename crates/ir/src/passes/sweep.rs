@@ -4,6 +4,9 @@
 //! Everything starts dead. Demand spreads from the instructions with effects to their operands, and from each live
 //! instruction to the constructs around it and the jumps to those.
 
+use std::iter::successors;
+
+use rustc_hash::FxHashMap;
 use spirv::Op as S;
 
 use super::writer::Values;
@@ -14,55 +17,49 @@ use crate::{Effect, Flags, Module, Op, Region, Value, ValueMap};
 type Demand = u8;
 const ALL: Demand = Demand::MAX;
 
-pub(super) fn sweep(module: &mut Module, options: &Options) {
-    let count = module.code.insts.len();
-    let mut liveness = Liveness { module, demand: vec![0; count], position: vec![0; count], work: Vec::new() };
-    for (region, _) in module.code.regions.iter() {
-        liveness.seed(region, options);
+/// Says whether what is left is plain: no construct and no variable, so that another rebuild would find little.
+pub(super) fn sweep(module: &mut Module, options: &Options) -> bool {
+    let demand = vec![0; module.code.insts.len()];
+    let mut liveness = Liveness { module, demand, phis: FxHashMap::default(), work: Vec::new(), is_plain: true };
+    for inst in module.code.all().filter(|&inst| module.parent(inst).is_some()) {
+        if is_root(module, inst, options) {
+            liveness.want(inst, ALL);
+            while let Some(inst) = liveness.work.pop() {
+                liveness.spread(inst);
+            }
+        }
     }
-    while let Some(inst) = liveness.work.pop() {
-        liveness.spread(inst);
-    }
-    let demand = liveness.demand;
+    let Liveness { demand, is_plain, .. } = liveness;
     let mut regions: Vec<Region> = module.functions().map(|function| module.function(function).body).collect();
     while let Some(region) = regions.pop() {
         prune(module, region, &demand, &mut regions);
+    }
+    is_plain
+}
+
+#[inline]
+fn is_root(module: &Module, inst: Value, options: &Options) -> bool {
+    match module.op(inst) {
+        Op::Spv(S::Store) => !is_local(module, module.root(module.operands(inst)[0])),
+        Op::Spv(S::Variable) => options.level == Level::Legalize && !module.holds_resource(module.pointee(inst)),
+        Op::Spv(S::Unreachable) | Op::Exit | Op::Continue | Op::Repeat => false,
+        Op::Param => module.parent(inst).and_then(|region| module.owner(region)).is_none(),
+        // Without exits, what follows is unreachable only as long as the loop stays.
+        Op::Loop => module.users(inst).all(|jump| module.op(jump) != Op::Exit),
+        op => matches!(op.effect(), Effect::Write | Effect::Terminator),
     }
 }
 
 struct Liveness<'m> {
     module: &'m Module,
     demand: Vec<Demand>,
-    /// For a param or a result, which one it is.
-    position: Vec<u32>,
+    /// For a param or a result: its construct, the kind of jump that feeds it, and which one it is.
+    phis: FxHashMap<Value, (Value, Op, usize)>,
     work: Vec<Value>,
+    is_plain: bool,
 }
 
 impl Liveness<'_> {
-    fn seed(&mut self, region: Region, options: &Options) {
-        let module = self.module;
-        let mut phis = 0;
-        for inst in module.insts(region) {
-            let op = module.op(inst);
-            self.position[inst.payload() as usize] = phis;
-            phis = if matches!(op, Op::Param | Op::Result) { phis + 1 } else { 0 };
-            let is_root = match op {
-                Op::Spv(S::Store) => !is_local(module, module.root(module.operands(inst)[0])),
-                Op::Spv(S::Variable) => {
-                    options.level == Level::Legalize && !module.holds_resource(module.pointee(inst))
-                }
-                Op::Spv(S::Unreachable) | Op::Exit | Op::Continue | Op::Repeat => false,
-                Op::Param => module.owner(region).is_none(),
-                // Without exits, what follows is unreachable only as long as the loop stays.
-                Op::Loop => module.users(inst).all(|jump| module.op(jump) != Op::Exit),
-                _ => matches!(op.effect(), Effect::Write | Effect::Terminator),
-            };
-            if is_root {
-                self.want(inst, ALL);
-            }
-        }
-    }
-
     #[inline]
     fn want(&mut self, value: Value, lanes: Demand) {
         if value.is_inst() {
@@ -83,30 +80,44 @@ impl Liveness<'_> {
             Op::Param | Op::Result => self.spread_phi(inst, lanes),
             Op::Exit | Op::Continue | Op::Repeat => {}
             Op::If | Op::Switch | Op::Loop | Op::Block => {
+                self.is_plain = false;
                 module.users(inst).for_each(|jump| self.want(jump, ALL));
                 operands.iter().take(usize::from(op != Op::Loop)).for_each(|&selector| self.want(selector, ALL));
             }
-            Op::Spv(S::Variable) => self.want_stores(inst),
+            Op::Spv(S::Variable) => {
+                self.is_plain = false;
+                self.want_stores(inst);
+            }
             _ => for_each_demand(module, inst, lanes, |position, lanes| self.want(operands[position], lanes)),
         }
     }
 
+    /// Finds the places of `phi` and of those beside it.
+    fn locate(&mut self, phi: Value) -> Option<(Value, Op, usize)> {
+        let module = self.module;
+        let region = module.parent(phi)?;
+        let (construct, jump_op, first) = if module.op(phi) == Op::Result {
+            let construct =
+                successors(Some(phi), |&inst| module.prev(inst)).find(|&inst| module.op(inst) != Op::Result)?;
+            (construct, Op::Exit, module.next(construct))
+        } else {
+            let owner = module.owner(region)?;
+            (owner, if module.region(owner, 0) == region { Op::Repeat } else { Op::Continue }, module.first(region))
+        };
+        let siblings =
+            successors(first, |&inst| module.next(inst)).take_while(|&inst| module.op(inst) == module.op(phi));
+        self.phis.extend(siblings.enumerate().map(|(position, phi)| (phi, (construct, jump_op, position))));
+        self.phis.get(&phi).copied()
+    }
+
     fn spread_phi(&mut self, phi: Value, lanes: Demand) {
         let module = self.module;
-        let position = self.position[phi.payload() as usize] as usize;
-        let region = module.parent(phi).expect("it is placed");
-        let (construct, jump_op) = match (module.op(phi), module.owner(region)) {
-            (Op::Result, _) => {
-                let construct = std::iter::successors(Some(phi), |&inst| module.prev(inst)).nth(position + 1);
-                (construct.expect("results follow their construct"), Op::Exit)
-            }
-            (_, None) => return,
-            (_, Some(owner)) if module.region(owner, 0) == region => {
-                self.want(module.operands(owner)[position], lanes);
-                (owner, Op::Repeat)
-            }
-            (_, Some(owner)) => (owner, Op::Continue),
+        let Some((construct, jump_op, position)) = self.phis.get(&phi).copied().or_else(|| self.locate(phi)) else {
+            return;
         };
+        if jump_op == Op::Repeat {
+            self.want(module.operands(construct)[position], lanes);
+        }
         self.want(construct, ALL);
         for jump in module.users(construct).filter(|&jump| module.op(jump) == jump_op) {
             self.want(module.operands(jump)[position + 1], lanes);
@@ -133,10 +144,10 @@ fn is_local(module: &Module, root: Value) -> bool {
 #[inline]
 fn for_each_demand(module: &Module, inst: Value, lanes: Demand, mut need: impl FnMut(usize, Demand)) {
     let width = |value: Value| module.lanes(module.ty(value)).1;
-    let (op, operands, is_vector) = (module.op(inst), module.operands(inst), width(inst) > 1);
+    let (op, operands, is_vector) = (module.op(inst), module.operands(inst), || width(inst) > 1);
     match (op, operands) {
         (Op::Spv(S::CompositeExtract), &[vector, lane]) if width(vector) > 1 => need(0, 1 << lane.payload()),
-        (Op::Spv(S::CompositeInsert), &[_, _, lane]) if is_vector => {
+        (Op::Spv(S::CompositeInsert), &[_, _, lane]) if is_vector() => {
             let lane = 1 << lane.payload();
             need(0, if lanes & lane == 0 { 0 } else { ALL });
             need(1, lanes & !lane & low_bits(width(inst)));
@@ -147,14 +158,15 @@ fn for_each_demand(module: &Module, inst: Value, lanes: Demand, mut need: impl F
             need(0, both & low_bits(width(*first)));
             need(1, both >> width(*first));
         }
-        (Op::Spv(S::CompositeConstruct), _) if is_vector => {
+        (Op::Spv(S::CompositeConstruct), _) if is_vector() => {
             let mut rest = lanes;
             for (position, &part) in operands.iter().enumerate() {
                 need(position, rest & low_bits(width(part)));
                 rest >>= width(part);
             }
         }
-        _ if is_vector && lanes != ALL && op.is_lanewise() => {
+        // Integer division is left out, since an undefined divisor may be zero.
+        _ if lanes != ALL && is_vector() && op.is_lanewise() && op.effect() != Effect::Fetch => {
             operands
                 .iter()
                 .enumerate()
@@ -179,7 +191,9 @@ fn prune(module: &mut Module, region: Region, demand: &[Demand], regions: &mut V
         } else if op.is_construct() {
             prune_phis(module, inst, is_live);
             regions.extend(module.regions(inst));
-        } else if !module.operands(inst).iter().all(|&operand| is_live(operand)) || op == Op::Spv(S::CompositeInsert) {
+        } else if let Op::Spv(S::CompositeInsert | S::CompositeConstruct | S::VectorShuffle) = op
+            && (op == Op::Spv(S::CompositeInsert) || !module.operands(inst).iter().all(|&operand| is_live(operand)))
+        {
             prune_lanes(module, inst, lanes);
         }
     }
@@ -188,6 +202,9 @@ fn prune(module: &mut Module, region: Region, demand: &[Demand], regions: &mut V
 /// Drops the operands that feed a construct's dead params and results.
 fn prune_phis(module: &mut Module, construct: Value, is_live: impl Fn(Value) -> bool) {
     let is_loop = module.op(construct) == Op::Loop;
+    if !is_loop && module.results(construct).all(&is_live) {
+        return;
+    }
     let params =
         |position| if is_loop { module.params(module.region(construct, position)).collect() } else { Values::new() };
     let (results, body, continuing): (Values, Values, Values) =
@@ -227,7 +244,7 @@ fn prune_lanes(module: &mut Module, inst: Value, lanes: Demand) {
 /// Drops the global variables that nothing needs.
 pub(super) fn sweep_globals(module: &mut Module, options: &Options) {
     let mut used = ValueMap::new(module, false);
-    let code = module.all_insts();
+    let code = module.code.all();
     let interfaces = module.entry_points.iter().flat_map(|entry| &entry.interface);
     let mut work: Vec<Value> = Vec::new();
     for &item in code.flat_map(|inst| module.operands(inst)).chain(interfaces).filter(|operand| operand.is_item()) {

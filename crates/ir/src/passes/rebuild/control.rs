@@ -136,11 +136,11 @@ impl Cloner<'_> {
 
     /// Clones an `Exit`, a `Continue`, a `Repeat` or a `Return`.
     pub(super) fn leave(&mut self, jump: Value) -> Next {
-        let operands = self.lookup_all(self.source.operands(jump));
+        let mut operands = self.lookup_all(self.source.operands(jump));
         match (self.source[jump].op, self.return_frame) {
             (Op::Return, Some(frame)) => self.jump(frame, &operands),
             (Op::Return, None) => {
-                self.copy(jump, operands);
+                self.copy(jump, &mut operands);
                 Ok(None)
             }
             (Op::Repeat, _) => self.repeat(&operands[1..]),

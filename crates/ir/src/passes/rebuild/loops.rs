@@ -109,7 +109,7 @@ impl Cloner<'_> {
             return Err(self
                 .error(format!("this loop is too long to unroll: it runs more than {MAX_UNROLLED_ITERATIONS} times")));
         }
-        self.progress.unrolled = true;
+        self.unrolled |= wanted;
         Ok(true)
     }
 
@@ -182,14 +182,14 @@ impl Cloner<'_> {
         self.push_frame(Kind::Body { construct }, source_loop);
     }
 
-    /// The type of `value` and its number of parts, if loops carry those separately.
+    /// The type of `value`, if loops carry its parts separately.
     fn split_type(&self, value: Value) -> Option<Type> {
         let is_pointer = matches!(self.shadows.shape(value), Some(Shape::Chain | Shape::Slot(_) | Shape::Group));
         Some(self.type_of(value)).filter(|&ty| !is_pointer && self.splits(ty))
     }
 
     fn splits(&self, ty: Type) -> bool {
-        self.out.is_aggregate(ty) && (self.out.part_count(ty) <= Some(MAX_SPLIT_PARTS) || self.out.holds_resource(ty))
+        self.out.is_aggregate(ty) && (self.out.weight(ty) <= MAX_SPLIT_PARTS || self.out.holds_resource(ty))
     }
 
     fn carried_leaves(&mut self, values: &[Value], slots: &[Slot]) -> Values {

@@ -5,7 +5,7 @@ use spirv::{Op as S, StorageClass};
 use super::Cloner;
 use super::shadow::{MAX_SPLIT_PARTS, Shape};
 use super::slots::{Slot, UNKNOWN};
-use crate::passes::writer::Values;
+use crate::passes::writer::{Values, short_list};
 use crate::types::Contents;
 use crate::{Decoration, Flags, Op, Type, TypeKind, Value};
 
@@ -63,7 +63,7 @@ impl Cloner<'_> {
         let count = self.out.part_count(ty).unwrap_or(0);
         let needs_memory = contents.contains(Contents::PINNED)
             || contents.contains(Contents::ARRAY) && !constant_indices
-            || count > MAX_SPLIT_PARTS;
+            || self.out.weight(ty) > MAX_SPLIT_PARTS;
         let home = match self.out.kind(ty) {
             _ if !needs_memory => None,
             TypeKind::Struct(_) => {
@@ -99,7 +99,11 @@ impl Cloner<'_> {
     fn canonical_index(&mut self, index: Value) -> Value {
         let index = self.out.without_sign_cast(index);
         match self.out.as_constant(index) {
-            Some(bits) if self.out.ty(index) == Type::U32 => self.out.constant(Type::I32, bits),
+            // The validator refuses a negative constant, even in code that never runs.
+            Some(bits) if self.out.bit_width(self.out.ty(index)) == 32 => {
+                let ty = if i32::try_from(bits).is_ok() { Type::I32 } else { Type::U32 };
+                if self.out.ty(index) == ty { index } else { self.out.constant(ty, bits) }
+            }
             _ => index,
         }
     }
@@ -114,12 +118,13 @@ impl Cloner<'_> {
         }
         let whole = if base.is_shadow() { self.shadows.ty(base) } else { self.out.pointee(base) };
         let ty = indices.iter().fold(whole, |ty, &index| self.out.part_type(ty, self.index_value(index).unwrap_or(0)));
-        let indices: &Values = &indices.iter().map(|&index| self.canonical_index(index)).collect();
+        let mut indices = short_list(indices);
+        indices.iter_mut().for_each(|index| *index = self.canonical_index(*index));
         if let Some(shape) = shape {
-            return self.shadows.extend(shape, ty, Some(base), indices);
+            return self.shadows.extend(shape, ty, Some(base), &indices);
         }
         let mut parts = Values::from_slice(self.out.defined_by(base, S::AccessChain).unwrap_or(&[base]));
-        parts.extend_from_slice(indices);
+        parts.extend_from_slice(&indices);
         let is_logical = self.out.holds_resource(self.out.ty(base));
         if is_logical { self.shadows.add(Shape::Chain, ty, &parts) } else { self.real_chain(ty, &parts) }
     }
@@ -276,7 +281,7 @@ impl Cloner<'_> {
         if let Some(home) = data.home {
             let real = self.access_chain(home, &path);
             self.store(real, value, &[]);
-            let is_small = self.out.part_count(self.out.pointee(home)) <= Some(MAX_SPLIT_PARTS);
+            let is_small = self.out.weight(self.out.pointee(home)) <= MAX_SPLIT_PARTS;
             let is_constant = path.iter().all(|&index| self.out.is_constant(index));
             if !path.is_empty() && !(data.value != UNKNOWN && is_small && is_constant) {
                 return self.slots.set(slot, UNKNOWN);

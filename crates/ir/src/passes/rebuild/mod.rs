@@ -18,21 +18,16 @@ use spirv::{Op as S, StorageClass};
 use self::control::Frame;
 use self::shadow::{Shadows, Shape};
 use self::slots::Slots;
-use super::writer::{Values, Writer};
+use super::writer::{Values, Writer, short_list};
 use super::{Error, MAX_GROWTH, Options};
 use crate::code::Code;
 use crate::module::index;
 use crate::{Flags, Func, Function, Module, Op, Region, Type, Value, ValueMap};
 
-/// What a rebuild did that another one could follow up.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Progress {
-    pub unrolled: bool,
-}
-
 /// Rebuilds all code of `module` in the memory of `spare`, and leaves the old code there.
-pub(super) fn rebuild(module: &mut Module, options: &Options, spare: &mut Code) -> Result<Progress, Error> {
-    spare.clear();
+/// Says whether it unrolled anything.
+pub(super) fn rebuild(module: &mut Module, options: &Options, spare: &mut Code) -> Result<bool, Error> {
+    spare.reset_like(&module.code);
     std::mem::swap(&mut module.code, spare);
     let functions = std::mem::take(&mut module.functions);
     let mut cloner = Cloner::new(module, options, spare, &functions);
@@ -48,7 +43,7 @@ pub(super) fn rebuild(module: &mut Module, options: &Options, spare: &mut Code) 
         cloner.clone_function(function)?;
         done += 1;
     }
-    Ok(cloner.progress)
+    Ok(cloner.unrolled)
 }
 
 /// The source instruction to clone next; none when the current region has ended.
@@ -79,7 +74,7 @@ struct Cloner<'a> {
     /// The values that jumps carry; see [`control::Edge`].
     records: Vec<(u32, Value)>,
     fuel: usize,
-    progress: Progress,
+    unrolled: bool,
 }
 
 /// In `map`, an instruction that has no counterpart.
@@ -117,7 +112,7 @@ impl<'a> Cloner<'a> {
             return_frame: None,
             records: Vec::new(),
             fuel: size + MAX_GROWTH,
-            progress: Progress::default(),
+            unrolled: false,
         }
     }
 
@@ -175,7 +170,9 @@ impl<'a> Cloner<'a> {
 
     #[inline]
     fn lookup_all(&self, operands: &[Value]) -> Values {
-        operands.iter().map(|&operand| self.lookup(operand)).collect()
+        let mut values = short_list(operands);
+        values.iter_mut().for_each(|value| *value = self.lookup(*value));
+        values
     }
 
     fn error(&self, message: impl Into<String>) -> Error {
@@ -217,12 +214,12 @@ impl<'a> Cloner<'a> {
             }
             op if op.is_access_chain() => self.access_chain(self.lookup(operands[0]), &self.lookup_all(&operands[1..])),
             op if op.is_terminator() => {
-                self.copy(inst, self.lookup_all(operands));
+                self.copy(inst, &mut self.lookup_all(operands));
                 return Ok(None);
             }
             op => {
-                let operands = self.lookup_all(operands);
-                self.shadow_for(op, data.ty, &operands).unwrap_or_else(|| self.copy(inst, operands))
+                let mut operands = self.lookup_all(operands);
+                self.shadow_for(op, data.ty, &operands).unwrap_or_else(|| self.copy(inst, &mut operands))
             }
         };
         self.bind(inst, value);
@@ -230,7 +227,15 @@ impl<'a> Cloner<'a> {
     }
 
     /// Copies an ordinary instruction, given what its operands stand for.
-    fn copy(&mut self, inst: Value, mut operands: Values) -> Value {
+    #[inline]
+    fn copy(&mut self, inst: Value, operands: &mut [Value]) -> Value {
+        if operands.iter().any(|operand| operand.is_shadow()) || self.source.notes.decorations.contains_key(&inst) {
+            return self.copy_with_care(inst, operands);
+        }
+        self.out.emit(self.source[inst].op, self.source[inst].ty, operands)
+    }
+
+    fn copy_with_care(&mut self, inst: Value, operands: &mut [Value]) -> Value {
         let (op, ty) = (self.source[inst].op, self.source[inst].ty);
         if op == Op::Spv(S::ImageTexelPointer) {
             operands[0] = self.original_of_copy(operands[0]).unwrap_or(operands[0]);
@@ -244,11 +249,11 @@ impl<'a> Cloner<'a> {
         }
         let copy = if self.source.notes.decorations.contains_key(&inst) {
             self.out.clobber_memory();
-            let copy = self.out.push(op, ty, &operands);
+            let copy = self.out.push(op, ty, operands);
             self.copy_notes(inst, copy);
             copy
         } else {
-            self.out.emit(op, ty, &operands)
+            self.out.emit(op, ty, operands)
         };
         for (pointer, spill) in spills.into_iter().filter(|_| !op.is_terminator()) {
             let value = self.out.load(&[spill]);
@@ -264,7 +269,7 @@ impl<'a> Cloner<'a> {
             return self.inline(call, callee, &operands[1..]);
         }
         operands[0] = Value::literal(self.keep_function(callee).into_raw().into_u32());
-        let result = self.copy(call, operands);
+        let result = self.copy(call, &mut operands);
         self.bind(call, result);
         Ok(self.source[call].next)
     }

@@ -15,10 +15,11 @@ impl Writer<'_> {
         let simpler = match (op, operands) {
             (Op::Spv(S::Select), &[condition, a, b]) => self.simplify_select(ty, condition, a, b),
             (Op::Spv(op), &[a]) => self.simplify_unary(op, ty, a),
-            (Op::Spv(op), &[a, b]) => self
-                .simplify_integer(op, ty, a, b)
-                .or_else(|| self.simplify_float(op, ty, a, b))
-                .or_else(|| self.simplify_logic(op, ty, a, b)),
+            (Op::Spv(op @ (S::FAdd | S::FSub | S::FMul | S::FDiv | S::VectorTimesScalar)), &[a, b]) => {
+                self.simplify_float(op, ty, a, b)
+            }
+            (Op::Spv(op), &[a, b]) if self.lanes(ty).0 == Type::BOOL => self.simplify_logic(op, ty, a, b),
+            (Op::Spv(op), &[a, b]) => self.simplify_integer(op, ty, a, b),
             (Op::Glsl(op), _) => self.simplify_library(op, ty, operands),
             _ => None,
         };
@@ -45,8 +46,14 @@ impl Writer<'_> {
         !self.flags.contains(Flags::PRECISE) && !self.options.ieee_strict
     }
 
-    fn splat_float(&self, value: Value) -> Option<f64> {
-        Some(float_from_bits(self.splat_bits(value)?, self.bit_width(self.lanes(self.ty(value)).0)))
+    /// Whether each lane of a float constant is too large to be flushed to zero.
+    fn is_normal(&self, constant: Value) -> bool {
+        let Some(bits) = self.as_constant(constant) else {
+            return self.operands(constant).iter().all(|&lane| self.is_normal(lane));
+        };
+        let width = self.bit_width(self.ty(constant));
+        let smallest = if width == 16 { half::f16::MIN_POSITIVE.to_f64() } else { f32::MIN_POSITIVE.into() };
+        float_from_bits(bits, width).abs() >= smallest
     }
 
     /// `x` and `c`, if `value` is `x op c` for a constant `c`, and is not precise.
@@ -62,8 +69,7 @@ impl Writer<'_> {
         let (x, c) = self.with_constant(a, op).filter(|_| self.is_constant(d))?;
         let constant_type = self.ty(c);
         let both = fold(self, combine.into(), constant_type, &[c, d])?;
-        let underflows = combine == S::FMul && self.splat_float(both).is_some_and(|product| product.abs() < 1e-30);
-        (!underflows).then(|| self.emit(op, ty, &[x, both]))
+        (combine != S::FMul || self.is_normal(both)).then(|| self.emit(op, ty, &[x, both]))
     }
 
     /// An operation on splats is a splat of the operation.
@@ -74,6 +80,7 @@ impl Writer<'_> {
         }
         let scalar =
             |&operand: &Value| if self.lanes(self.ty(operand)).1 == 1 { Some(operand) } else { self.splatted(operand) };
+        scalar(&operands[0])?;
         let scalars: Values = operands.iter().map(scalar).collect::<Option<_>>()?;
         let op = if op == Op::Spv(S::VectorTimesScalar) { S::FMul.into() } else { op };
         let result = self.emit(op, element, &scalars);
@@ -108,6 +115,7 @@ impl Writer<'_> {
             (S::IMul | S::BitwiseAnd, Some(0)) | (S::UMod | S::SRem, Some(1)) => Some(self.constant(ty, 0)),
             (S::BitwiseAnd, Some(bits)) if self.possible_bits(a, 0) & ones & !bits == 0 => Some(a),
             (S::BitwiseAnd | S::BitwiseOr, _) if a == b => Some(a),
+            (S::BitwiseOr, None) if ty == Type::U32 => self.join_halves(a, b).or_else(|| self.join_halves(b, a)),
             (S::ISub | S::BitwiseXor, _) if a == b => Some(self.constant(ty, 0)),
             (S::ISub, _) if self.is_constant(b) => {
                 let negated = fold(self, S::SNegate.into(), ty, &[b])?;
@@ -125,6 +133,32 @@ impl Writer<'_> {
             }
             _ => None,
         }
+    }
+
+    /// `pack(x, 0) | pack(y, 0) << 16` is `pack(x, y)`.
+    fn join_halves(&mut self, low: Value, shifted: Value) -> Option<Value> {
+        let (high, amount) = self.with_constant(shifted, S::ShiftLeftLogical)?;
+        let (low, high) = (self.defined_by(low, G::PackHalf2x16)?[0], self.defined_by(high, G::PackHalf2x16)?[0]);
+        let unused = self.extract(low, 1);
+        if self.as_constant(amount) != Some(16) || self.as_constant(unused) != Some(0) {
+            return None;
+        }
+        let halves = [self.extract(low, 0), self.extract(high, 0)];
+        let pair = self.emit(S::CompositeConstruct, self.ty(low), &halves);
+        Some(self.emit(G::PackHalf2x16, Type::U32, &[pair]))
+    }
+
+    /// The first half of `unpack(x >> 16)` is the second of `unpack(x)`, and that of `unpack(x & 0xffff)` is its first.
+    pub(super) fn simplify_first_half(&mut self, pair: Value) -> Option<Value> {
+        let packed = self.defined_by(pair, G::UnpackHalf2x16).filter(|_| self.optimizing())?[0];
+        let applied =
+            |op, bits| self.with_constant(packed, op).filter(|&(_, constant)| self.as_constant(constant) == Some(bits));
+        let (word, lane) = match (applied(S::ShiftRightLogical, 16), applied(S::BitwiseAnd, 0xffff)) {
+            (Some((word, _)), _) => (word, 1),
+            (_, masked) => (masked?.0, 0),
+        };
+        let pair = self.emit(G::UnpackHalf2x16, self.ty(pair), &[word]);
+        Some(self.extract(pair, lane))
     }
 
     /// A superset of the bits that can be set in any lane of an integer.
@@ -146,9 +180,6 @@ impl Writer<'_> {
     }
 
     fn simplify_float(&mut self, op: S, ty: Type, a: Value, b: Value) -> Option<Value> {
-        if !matches!(op, S::FAdd | S::FSub | S::FMul | S::FDiv | S::VectorTimesScalar) {
-            return None;
-        }
         if op == S::FMul && self.lanes(ty).1 > 1 {
             let scaled = |vector, splat: Value| Some([vector, self.splatted(splat).filter(|_| splat.is_inst())?]);
             if let Some(operands) = scaled(a, b).or_else(|| scaled(b, a)) {
@@ -178,8 +209,7 @@ impl Writer<'_> {
             (S::FDiv, ..) if self.is_constant(b) => {
                 let one = self.const_float(ty, 1.0);
                 let reciprocal = fold(self, S::FDiv.into(), ty, &[one, b])?;
-                let is_tiny = self.splat_float(reciprocal).is_some_and(|reciprocal| reciprocal.abs() < 1e-30);
-                (!is_tiny).then(|| self.emit(S::FMul, ty, &[a, reciprocal]))
+                self.is_normal(reciprocal).then(|| self.emit(S::FMul, ty, &[a, reciprocal]))
             }
             (S::FDiv, Some(1.0), ..) => {
                 let square = self.defined_by(b, G::Sqrt)?[0];
@@ -214,7 +244,7 @@ impl Writer<'_> {
 
 /// Whether the operation, and not their types, says how to read its integer operands.
 #[rustfmt::skip]
-fn ignores_signedness(op: Op) -> bool {
+pub(in crate::passes) fn ignores_signedness(op: Op) -> bool {
     let Op::Spv(op) = op else { return false };
     (S::IEqual..=S::SLessThanEqual).contains(&op) || (S::ShiftRightLogical..=S::Not).contains(&op)
         || matches!(op, S::IAdd | S::ISub | S::IMul | S::SNegate | S::SDiv | S::ConvertSToF | S::ConvertUToF)

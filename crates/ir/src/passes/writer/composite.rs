@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use spirv::Op as S;
 
 use super::{Values, Writer};
-use crate::{Op, Type, TypeKind, Value};
+use crate::{GlslOp, Op, Type, TypeKind, Value};
 
 /// How many instructions a trace looks through: enough for a 4x4 matrix that is written element by element.
 const MAX_TRACE: usize = 16;
@@ -91,6 +91,9 @@ impl Writer<'_> {
                     Origin { scalar: Some(scalar), .. } => Some(scalar),
                     Origin { vector: Some((vector, lane)), .. } if vector != composite => {
                         Some(self.extract(vector, lane))
+                    }
+                    Origin { vector: Some((_, 0)), .. } if self.op(composite) == Op::Glsl(GlslOp::UnpackHalf2x16) => {
+                        self.simplify_first_half(composite)
                     }
                     Origin { vector: Some(_), .. } => self.extend_extract(ty, composite, path),
                     _ => Some(self.undef(ty)),
@@ -246,8 +249,11 @@ impl Writer<'_> {
     }
 
     fn simplify_vector(&mut self, op: S, ty: Type, operands: &[Value]) -> Option<Value> {
-        let origin = |lane| self.lane_source(op, operands, lane).map(|(value, lane)| self.trace(value, lane));
-        let origins: Origins = (0..self.lanes(ty).1).map(origin).collect::<Option<_>>()?;
+        let mut origins = Origins::new();
+        for lane in 0..self.lanes(ty).1 {
+            let (value, lane) = self.lane_source(op, operands, lane)?;
+            origins.push(self.trace(value, lane));
+        }
         if let Some(vector) = self.unmoved(ty, &origins) {
             return Some(vector);
         }

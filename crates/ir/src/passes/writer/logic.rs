@@ -45,7 +45,7 @@ impl Writer<'_> {
             }
             (S::ULessThan, Some(0)) => Some(self.constant(ty, 0)),
             (S::UGreaterThanEqual, Some(0)) => Some(self.constant(ty, 1)),
-            (_, Some(_)) if self.lanes(ty).0 == Type::BOOL => self.compare_select(op, ty, a, b),
+            (_, Some(_)) => self.compare_select(op, ty, a, b),
             _ => None,
         }
     }

@@ -16,12 +16,26 @@ use rustc_hash::FxHasher;
 use smallvec::SmallVec;
 use spirv::{ImageOperands, Op as S, StorageClass};
 
-pub(super) use fold::fold;
+pub(super) use self::algebra::ignores_signedness;
+pub(super) use self::fold::fold;
 
 use super::{Level, Options};
 use crate::{Effect, Flags, Location, Module, Op, Region, Type, TypeKind, Value};
 
 pub(super) type Values = SmallVec<[Value; 8]>;
+
+/// Copies a list that is probably very short, for which `memcpy` would be slow.
+#[inline]
+pub(super) fn short_list(values: &[Value]) -> Values {
+    const UNUSED: Value = Value::literal(0);
+    match values.len() {
+        ..=4 => Values::from_buf_and_len(
+            std::array::from_fn(|i| if i < 4 { *values.get(i).unwrap_or(&UNUSED) } else { UNUSED }),
+            values.len(),
+        ),
+        _ => Values::from_slice(values),
+    }
+}
 
 /// How deep one rewrite may call for others; it keeps the work on each instruction constant.
 const MAX_REWRITE_DEPTH: u32 = 6;
@@ -36,14 +50,15 @@ pub(super) enum Sight {
 }
 
 /// Kinds of writable memory that cannot overlap.
-const MEMORY_KINDS: usize = 4;
+const MEMORY_KINDS: usize = 5;
 
 fn memory_kind(class: StorageClass) -> usize {
     match class {
         StorageClass::Function | StorageClass::Private => 0,
         StorageClass::Workgroup => 1,
         StorageClass::Uniform | StorageClass::StorageBuffer | StorageClass::PhysicalStorageBuffer => 2,
-        _ => 3,
+        StorageClass::Image => 3,
+        _ => 4,
     }
 }
 
@@ -175,10 +190,18 @@ impl<'a> Writer<'a> {
 
     fn emit_op(&mut self, op: Op, ty: Type, operands: &[Value]) -> Value {
         match op.effect() {
+            Effect::Pure if op == Op::Spv(S::SampledImage) => self.number(op, ty, operands, self.block_start),
+            Effect::Fetch | Effect::Derivative if reads_texels(op) => self.read_texels(op, ty, operands),
             Effect::Pure | Effect::Fetch | Effect::Derivative => self.emit_pure(op, ty, operands),
             Effect::Convergent => {
                 let from = self.current_from.into_iter().fold(self.block_start, u32::max);
                 self.number(op, ty, operands, from)
+            }
+            Effect::Write if op == Op::Spv(S::ImageWrite) => {
+                let mut operands = Values::from_slice(operands);
+                operands[1] = self.without_sign_cast(operands[1]);
+                self.clobber_memory();
+                self.push(op, ty, &operands)
             }
             Effect::Write => {
                 self.clobber_memory();
@@ -207,8 +230,18 @@ impl<'a> Writer<'a> {
                 return value;
             }
         }
-        let from = if op == Op::Spv(S::SampledImage) { self.block_start } else { 0 };
-        self.number(op, ty, operands, from)
+        self.number(op, ty, operands, 0)
+    }
+
+    fn read_texels(&mut self, op: Op, ty: Type, operands: &[Value]) -> Value {
+        let mut operands = Values::from_slice(operands);
+        operands[1] = self.without_sign_cast(operands[1]);
+        if let Some((position, offset)) = image_offset(op, &operands) {
+            let kind = if offset.is_inst() { ImageOperands::OFFSET } else { ImageOperands::CONST_OFFSET };
+            operands[position] = Value::literal(operands[position].payload() & !ANY_OFFSET.bits() | kind.bits());
+        }
+        // The image may also be bound as a storage image.
+        self.number(op, ty, &operands, self.current_from[memory_kind(StorageClass::Image)])
     }
 
     fn simplify(&mut self, op: Op, ty: Type, operands: &[Value]) -> Option<Value> {
@@ -219,13 +252,6 @@ impl<'a> Writer<'a> {
             && let Some(constant) = fold(self.module, op, ty, operands)
         {
             return Some(constant);
-        }
-        if let Some((position, offset)) = image_offset(op, operands) {
-            let kind = if offset.is_inst() { ImageOperands::OFFSET } else { ImageOperands::CONST_OFFSET };
-            let mask = Value::literal(operands[position].payload() & !ANY_OFFSET.bits() | kind.bits());
-            let mut operands = Values::from_slice(operands);
-            operands[position] = mask;
-            return Some(self.number(op, ty, &operands, 0));
         }
         if self.optimizing() { self.simplify_algebra(op, ty, operands) } else { None }
     }
@@ -349,20 +375,13 @@ impl<'a> Writer<'a> {
     pub fn defined_by(&self, value: Value, op: impl Into<Op>) -> Option<&[Value]> {
         (value.is_inst() && self.code[value].op == op.into()).then(|| self.code.operands(value))
     }
+}
 
-    /// The bits of a scalar constant, or of a vector constant whose lanes are equal.
-    #[inline]
-    fn splat_bits(&self, value: Value) -> Option<u64> {
-        if !value.is_item() {
-            return None;
-        }
-        match (self.op(value), self.operands(value)) {
-            (Op::Spv(S::ConstantComposite), [first, rest @ ..]) if rest.iter().all(|lane| lane == first) => {
-                self.as_constant(*first)
-            }
-            _ => self.as_constant(value),
-        }
-    }
+/// Whether `op` samples, fetches or gathers.
+fn reads_texels(op: Op) -> bool {
+    let Op::Spv(op) = op else { return false };
+    (S::ImageSampleImplicitLod..=S::ImageDrefGather).contains(&op)
+        || (S::ImageSparseSampleImplicitLod..=S::ImageSparseDrefGather).contains(&op)
 }
 
 /// Either may be given; the one that fits the operand is kept.
@@ -371,11 +390,7 @@ const ANY_OFFSET: ImageOperands = ImageOperands::OFFSET.union(ImageOperands::CON
 /// For an image access with an offset: the position of the mask, and the offset.
 pub(super) fn image_offset(op: Op, operands: &[Value]) -> Option<(usize, Value)> {
     use spirv::ImageOperands as Mask;
-    let Op::Spv(op) = op else { return None };
-    let within = |first: S, last: S| (first as u32..=last as u32).contains(&(op as u32));
-    if !within(S::ImageSampleImplicitLod, S::ImageDrefGather)
-        && !within(S::ImageSparseSampleImplicitLod, S::ImageSparseDrefGather)
-    {
+    if !reads_texels(op) {
         return None;
     }
     let position = operands.iter().position(|operand| operand.small_literal().is_some())?;
