@@ -100,11 +100,12 @@ impl Cloner<'_> {
         let index = self.out.without_sign_cast(index);
         match self.out.as_constant(index) {
             // The validator refuses a negative constant, even in code that never runs.
-            Some(bits) if self.out.bit_width(self.out.ty(index)) == 32 => {
-                let ty = if i32::try_from(bits).is_ok() { Type::I32 } else { Type::U32 };
-                if self.out.ty(index) == ty { index } else { self.out.constant(ty, bits) }
-            }
-            _ => index,
+            Some(bits) if self.out.ty(index) == Type::I32 && i32::try_from(bits).is_ok() => index,
+            Some(bits) => match i32::try_from(bits) {
+                Ok(small) => self.out.const_i32(small),
+                Err(_) => self.out.const_u32(bits.try_into().unwrap_or(u32::MAX)),
+            },
+            None => index,
         }
     }
 

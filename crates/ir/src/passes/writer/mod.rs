@@ -362,7 +362,11 @@ impl<'a> Writer<'a> {
     /// A store; `operands` are the pointer, the value and any memory operands.
     pub fn store(&mut self, operands: &[Value]) {
         let (class, _) = self.as_pointer(self.ty(operands[0])).expect("a pointer");
-        if self.is_undef(operands[1]) && self.optimizing() {
+        // A store to a buffer stays, because the host expects the buffer among the shader's descriptors.
+        if self.is_undef(operands[1])
+            && self.optimizing()
+            && memory_kind(class) != memory_kind(StorageClass::StorageBuffer)
+        {
             return;
         }
         self.push(S::Store, Type::VOID, operands);
