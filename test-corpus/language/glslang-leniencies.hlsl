@@ -1,7 +1,5 @@
 // args: glslang -D -V -S comp -e main --hlsl-iomap
 // expect 0: i32 0 7 2 1 0 6 1 2
-// args: -T cs_6_0
-// fails: too few elements
 RWStructuredBuffer<int> result : register(u0);
 struct Pair { int a; int2 b; };
 

@@ -22,8 +22,9 @@ int nearest(Derived x) { return 2; }
 template <typename T> int specific(T x) { return 1; }
 template <typename T, int N> int specific(vector<T, N> x) { return 2; }
 
-// A function of the program competes with the intrinsic of its name.
-int max(float a, float b) { return 7; }
+// An intrinsic wins whenever it can take the arguments.
+int max(int a, int b) { return -1; }
+int max(Base a, Base b) { return 7; }
 
 int defaulted(int a = 1, int b = 2);
 int defaulted(int a, int b) { return a + b; }
@@ -42,7 +43,7 @@ void main() {
     chosen[7] = nearest(derived);
     chosen[8] = specific(i.xx);
     chosen[9] = specific(i);
-    chosen[10] = max(1.0f, 2.0f);
+    chosen[10] = max(derived, derived);
     chosen[11] = max(i, i);
     chosen[12] = defaulted(2);
 }

@@ -304,6 +304,9 @@ impl Checker<'_> {
     /// Among many overloads, the one whose parameters are exactly `args`, found without visiting the others.
     pub(crate) fn exact_overload<'t>(&self, name: &str, args: impl Iterator<Item = &'t Type>) -> Option<Arc<Function>> {
         let overloads = self.env.many_overloads(name).filter(|_| self.frame.locals.get(name).is_none())?;
+        if crate::intrinsics::lookup(Namespace::Global, name).is_some() {
+            return None;
+        }
         let mut namespaces = self.frame.scope.levels().take_while(|(_, kind)| matches!(kind, ScopeKind::Namespace));
         let (owner, _) = namespaces.find(|(owner, _)| *owner == overloads.owner())?;
         overloads.get(DeclId::of_function(owner, name, args.map(|ty| (ty, ParamMode::In)), &[], false)).cloned()

@@ -4,11 +4,12 @@ use std::{cmp::Reverse, sync::Arc};
 
 use super::{call::CallSite, place::Category};
 use crate::{
+    Dialect,
     checker::Checker,
     convert::{Style, is_convertible},
     decl::{Function, Modifiers, ParamMode, Storage},
     hir::{ExprId, ExprKind},
-    intrinsics::Overloads,
+    intrinsics::{Overloads, Parameter},
     overload::Cost,
     scope::Callable,
     types::Type,
@@ -49,7 +50,8 @@ impl Checker<'_> {
         None
     }
 
-    /// Whether a built-in function fits a call better than the program's functions of the same name.
+    /// Whether a call means the built-in function, and not one of the program's of the same name. In DXC it does
+    /// whenever the built-in one can take the arguments; in glslang, if it takes them better.
     pub(super) fn prefers_intrinsic(
         &mut self,
         overloads: &Overloads,
@@ -57,6 +59,10 @@ impl Checker<'_> {
         site: &CallSite<'_>,
     ) -> bool {
         let Ok(built_in) = self.resolve_intrinsic(overloads, site) else { return false };
+        let converts = |(from, to): (&Type, &Parameter)| is_convertible(from, &to.ty, Style::Implicit, &self.options);
+        if self.options.dialect == Dialect::Dxc {
+            return site.types.iter().zip(&built_in.parameters).all(converts);
+        }
         let costs =
             site.types.iter().zip(&built_in.parameters).map(|(from, to)| Cost::of(from, &to.ty, self.options.dialect));
         let cost = costs.fold(Cost::default(), |sum, cost| sum + cost);

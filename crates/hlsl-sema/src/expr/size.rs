@@ -57,7 +57,8 @@ impl Measurer {
                 _ => None,
             },
             _ => {
-                let bytes = u64::from(ty.scalar().filter(|scalar| !scalar.is_literal())?.bits() / 8);
+                let scalar = ty.scalar().filter(|scalar| !scalar.is_literal())?;
+                let bytes = if scalar.is_min_precision() { 2 } else { u64::from(scalar.bits() / 8) };
                 Some(Extent { size: bytes * ty.flat_len(), alignment: bytes })
             }
         }
