@@ -9,17 +9,18 @@ pub(crate) enum Leniency {
     ImplicitFlatConversions,
     /// `&&`, `||` and `?:` take vectors.
     VectorLogic,
-    /// An initialiser list may be too short, and is padded with zeros.
-    ShortInitializerLists,
+    /// The items of an initialiser list go to fields and elements, not to scalars, and there may be too few.
+    ListsByMember,
     /// A constructor spreads a lone scalar, drops surplus components, and can build a struct.
     LooseConstructors,
-    /// A condition may be a vector, whose first component decides.
-    VectorConditions,
+
     /// An unsuffixed literal is an `int` or a `float` from the start.
     TypedLiterals,
+    /// A field may have an initialiser, which is ignored.
+    IgnoredFieldDefaults,
     /// An `out` argument may have more components than its parameter.
     UnequalOutArguments,
-    /// Modifiers, registers and semantics are ignored where they mean nothing.
+    /// Modifiers, attributes, registers and semantics are ignored where they mean nothing.
     MisplacedModifiers,
     /// Two fields of a struct may have one name.
     RepeatedFieldNames,
@@ -29,8 +30,6 @@ pub(crate) enum Leniency {
     BoolArithmetic,
     /// `?:`, `==` and `!=` take structs and arrays.
     AggregateOperands,
-    /// A scalar can be indexed, as if it had one component.
-    IndexedScalars,
 }
 
 impl Options {

@@ -7,11 +7,11 @@ use smallvec::{SmallVec, smallvec};
 use smol_str::{SmolStr, StrExt, format_smolstr};
 
 use crate::{
-    Dialect,
     attribute::{Attribute, AttributeArg, AttributeKind, Attributes},
     checker::Checker,
     decl::Variable,
     hir::{ExprKind, Value},
+    leniency::Leniency,
 };
 
 /// What an attribute stands on, as the letter that [`AttributeKind::rule`] uses.
@@ -69,7 +69,7 @@ impl Checker<'_> {
         let (_, pattern, targets) = kind.rule();
         if !targets.as_bytes().contains(&(target as u8)) {
             let message = format!("attribute '{name}' does not apply here");
-            if name.starts_with("vk::") && self.options.dialect == Dialect::Dxc {
+            if name.starts_with("vk::") && !self.options.allows(Leniency::MisplacedModifiers) {
                 self.error(loc.offset, message);
             } else {
                 self.warn("ignored-attributes", loc.offset, message);
@@ -81,7 +81,11 @@ impl Checker<'_> {
         let repeated = letters().next_back().filter(|_| pattern.ends_with('*'));
         let count = node.args().count();
         if count < required || (repeated.is_none() && count > letters().count()) {
-            self.error(loc.offset, format!("wrong number of arguments for attribute '{name}'"));
+            let message = format!("wrong number of arguments for attribute '{name}'");
+            match self.options.allows(Leniency::MisplacedModifiers) {
+                true => self.warn("ignored-attributes", loc.offset, message),
+                false => self.error(loc.offset, message),
+            };
             return None;
         }
         let expected = letters().chain(repeated.into_iter().cycle());

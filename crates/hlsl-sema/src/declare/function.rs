@@ -11,7 +11,7 @@ use crate::{
     checker::Checker,
     decl::{DeclId, Function, Modifiers, Param, ParamMode, Variable},
     flow,
-    hir::{Definition, Expr, ExprKind, StmtId},
+    hir::{Definition, Expr, ExprKind, Stmt, StmtId, StmtKind},
     scope::{BodySource, Callable, Entity},
     types::{TemplateArg, Type},
 };
@@ -231,7 +231,12 @@ impl Checker<'_> {
     /// Warns of results that the body never gives.
     fn check_results(&mut self, function: &Function, root: StmtId, end: u32) {
         if !matches!(function.result.ty, Type::Void | Type::Error) && flow::can_finish(&self.frame.body, root) {
-            self.warn("return-type", end, "control reaches end of non-void function");
+            let returns = |stmt: &Stmt| matches!(stmt.kind, StmtKind::Return(_));
+            if self.options.dialect == Dialect::Glslang && !self.frame.body.stmts.values().any(returns) {
+                self.error(end, "this function never returns a value").loc = Some(function.result.loc);
+            } else {
+                self.warn("return-type", end, "control reaches end of non-void function");
+            }
         }
         let params = function.params.iter().zip(self.frame.body.locals.values());
         let unwritten = params.filter(|(param, local)| {

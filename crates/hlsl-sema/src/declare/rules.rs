@@ -72,7 +72,11 @@ impl Role {
 impl Checker<'_> {
     pub(super) fn check_rules(&mut self, var: &Variable, role: Role) {
         let is_loose = self.options.allows(Leniency::MisplacedModifiers);
-        let allowed = role.allowed_modifiers() | if is_loose { !DIRECTION } else { M::empty() };
+        let allowed = match role {
+            _ if !is_loose => role.allowed_modifiers(),
+            Role::Global | Role::Local => !DIRECTION,
+            _ => M::all(),
+        };
         let fault = match keyword(var.modifiers - allowed) {
             Some(keyword) => Some(format!("'{keyword}' is not a valid modifier for a {}", role.name())),
             None if is_loose || var.ty.is_error() => None,

@@ -127,7 +127,9 @@ impl Checker<'_> {
                 self.error(offset, "array dimensions of struct members must be explicit");
             }
             self.check_rules(&var, Role::Field);
-            if let Some(initializer) = declarator.initializer() {
+            if let Some(initializer) = declarator.initializer()
+                && !self.options.allows(Leniency::IgnoredFieldDefaults)
+            {
                 self.error(initializer.offset(), "struct members cannot have default values");
             }
             let bit_width = bit_field.and_then(|node| self.bit_width(node, &var));

@@ -305,6 +305,8 @@ impl Checker<'_> {
         }
         let first_expr = self.frame.body.exprs.len();
         let init = initializer.map(|expr| self.sizing_initializer(expr, &mut ty));
+        let init =
+            init.or_else(|| (is_const && !ty.contains_object() && !ty.is_error()).then(|| self.zero(&ty, loc.offset)));
         if !binds_first {
             self.bind(&name, Entity::Local(local), loc);
         }

@@ -7,7 +7,6 @@ use crate::{
     const_eval,
     hir::{ExprId, ExprKind, Value},
     intrinsics::{has_levels, texture_shape},
-    leniency::Leniency,
     types::{ObjectKind, Scalar, Type},
 };
 
@@ -54,7 +53,7 @@ impl Checker<'_> {
             Type::Array(array) => (array.element.clone(), array.length),
             Type::Vector(scalar, size) => (Type::Scalar(*scalar), Some((*size).into())),
             Type::Matrix(scalar, rows, columns) => (Type::Vector(*scalar, *columns), Some((*rows).into())),
-            Type::Scalar(_) if self.options.allows(Leniency::IndexedScalars) => return base,
+
             Type::Object(object) if texture_shape(object.kind).is_some_and(|shape| !shape.is_cube()) => {
                 return self.texel(base, index, None);
             }

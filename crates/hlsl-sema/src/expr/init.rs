@@ -26,22 +26,41 @@ impl Checker<'_> {
             }
             return self.coerce(value, ty);
         };
+        if self.options.allows(Leniency::ListsByMember) {
+            return self.list_by_member(list, ty);
+        }
         let mut operands = Operands::new();
         self.list_operands(list, &mut operands);
         let count = self.flat_count(&operands);
-        let ty = match ty.as_array() {
-            Some(array) if array.length.is_none() => {
-                let length = count.div_ceil(array.element.flat_len().max(1)).max(1);
-                Type::array(array.element.clone(), Some(length.try_into().unwrap_or(u32::MAX)))
+        let element_len = ty.as_array().map_or(1, |array| array.element.flat_len().max(1));
+        self.construct(sized(ty, count.div_ceil(element_len)), operands, list.offset())
+    }
+
+    /// glslang gives each item to one field, element or row. A lone scalar fills the whole, and zeros pad the rest.
+    fn list_by_member(&mut self, list: ast::InitList<'_>, ty: &Type) -> ExprId {
+        let count = list.items().count();
+        let ty = sized(ty, count as u64);
+        let mut operands = Operands::new();
+        if count > 1 && member_type(&ty, count - 1).is_some() {
+            for (index, item) in list.items().enumerate() {
+                operands.push(self.initializer(item, &member_type(&ty, index).unwrap_or(Type::Error)));
             }
-            _ => ty.clone(),
-        };
-        if count < ty.flat_len() && !ty.contains_object() && self.options.allows(Leniency::ShortInitializerLists) {
-            let zero = self.add(ExprKind::Literal(Value::Int(0)), Type::INT, list.offset());
-            let padding = Type::array(Type::INT, (ty.flat_len() - count).try_into().ok());
-            operands.push(self.converted(zero, &padding));
+        } else {
+            self.list_operands(list, &mut operands);
+        }
+        let missing = ty.flat_len().saturating_sub(self.flat_count(&operands));
+        match operands[..] {
+            _ if missing == 0 || ty.contains_object() => {}
+            [only] if matches!(self.ty(only), Type::Scalar(_)) => return self.converted(only, &ty),
+            _ => operands.push(self.zero(&Type::array(Type::INT, missing.try_into().ok()), list.offset())),
         }
         self.construct(ty, operands, list.offset())
+    }
+
+    /// A value whose every scalar is zero.
+    pub(crate) fn zero(&mut self, ty: &Type, offset: u32) -> ExprId {
+        let zero = self.add(ExprKind::Literal(Value::Int(0)), Type::INT, offset);
+        self.converted(zero, ty)
     }
 
     /// Inner braces mean nothing.
@@ -73,6 +92,9 @@ impl Checker<'_> {
                 self.add(ExprKind::Construct(nothing), ty, offset)
             }
             (_, []) => self.fail(offset, format!("a constructor of '{ty}' needs arguments")),
+            (Type::Vector(..), &[only]) if is_loose && self.ty(only).flat_len() > 1 => {
+                self.construct(ty, operands, offset)
+            }
             (_, &[only]) if is_loose || !ty.is_numeric() || (ty.flat_len() == 1 && self.ty(only).flat_len() == 1) => {
                 self.convert(only, &ty, Style::Cast, offset)
             }
@@ -122,5 +144,25 @@ impl Checker<'_> {
             };
             skipped = len - 1;
         }
+    }
+}
+
+/// Gives an array its length if it has none yet.
+fn sized(ty: &Type, length: u64) -> Type {
+    match ty.as_array() {
+        Some(array) if array.length.is_none() => {
+            Type::array(array.element.clone(), Some(length.max(1).try_into().unwrap_or(u32::MAX)))
+        }
+        _ => ty.clone(),
+    }
+}
+
+/// The type of a field, element or row.
+fn member_type(ty: &Type, index: usize) -> Option<Type> {
+    match ty {
+        Type::Struct(def) => def.fields.get(index).map(|field| field.var.ty.clone()),
+        Type::Array(array) => (index < array.length? as usize).then(|| array.element.clone()),
+        Type::Matrix(scalar, rows, columns) => (index < (*rows).into()).then_some(Type::Vector(*scalar, *columns)),
+        _ => None,
     }
 }

@@ -69,9 +69,6 @@ impl Checker<'_> {
     pub(crate) fn condition(&mut self, id: ExprId, statement: &str) -> ExprId {
         let ty = self.ty(id);
         match ty {
-            Type::Vector(..) | Type::Matrix(..) if self.options.allows(Leniency::VectorConditions) => {
-                self.converted(id, &Type::BOOL)
-            }
             Type::Vector(..) | Type::Matrix(..) if ty.flat_len() > 1 => self.fail(
                 self.frame.body[id].offset,
                 format!("the condition of '{statement}' must be a scalar, not '{ty}'; use any() or all()"),
