@@ -1,4 +1,4 @@
-//! What ten times the input costs, in processor time and memory.
+//! What ten times the input costs, in processor time and memory. The larger sources stay in target/shapes/.
 
 use std::fs;
 
@@ -14,12 +14,14 @@ const GROWTH: usize = 10;
 const NEARLY_LINEAR: f64 = 12.0;
 
 pub fn run(bench: &Bench) -> Result<()> {
-    let (source, output) = (bench.scratch("shape.hlsl"), bench.scratch("out.spv"));
+    let (folder, output) = (crate::root().join("target/shapes"), bench.scratch("out.spv"));
+    fs::create_dir_all(&folder)?;
     println!(
         "{:<20}{:>7}{:>12}{:>8}{:>9}{:>8}{:>12}",
         "shape", "10n", "time", "growth", "memory", "growth", "time at n"
     );
     for shape in SHAPES.iter().filter(|shape| bench.filter.is_match(shape.name)) {
+        let source = folder.join(shape.name).with_extension("hlsl");
         let job = Job::of_file(&source, &shape.args.split(' ').collect::<Vec<_>>());
         fs::write(&source, shape.source(shape.size))?;
         let small = bench.ours.cost(&job, &output);
