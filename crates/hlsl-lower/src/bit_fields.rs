@@ -1,7 +1,7 @@
 //! Bit-fields. Neighbouring ones share a member of the IR struct: a unit.
 //!
-//! An initialiser list gives a value to each bit-field, but a cast sees only the units, so that `(uint)s` packs a
-//! struct and `(S)u` unpacks it.
+//! An initialiser list gives a value to each bit-field. A cast from a scalar fills each unit, and a cast from bit-fields
+//! reads only the first unit, so that `(uint)s` packs a struct and `(S)u` unpacks it.
 
 use std::rc::Rc;
 
@@ -13,10 +13,7 @@ use hlslc_ir::Value;
 use smallvec::SmallVec;
 use spirv::Op as S;
 
-use crate::{
-    composite::Supply,
-    context::{Context, Lowered, Typed},
-};
+use crate::context::{Context, Lowered, Typed};
 
 /// Where a field of a struct lies among the members of its IR type.
 #[derive(Clone, Copy, Debug)]
@@ -62,40 +59,20 @@ impl Context<'_> {
         members
     }
 
-    /// A cast from or to a type that holds bit-fields. A single unit fills the result, as a scalar does.
-    pub fn cast_units(&mut self, from: Typed, to: &Type) -> Lowered<Value> {
-        let mut supply = Supply::new();
-        self.push_units(from, &mut supply)?;
-        supply.reverse();
-        let filler = match &supply[..] {
-            [only] if only.ty.flat_len() == 1 => self.flatten(only.clone())?.remove(0),
-            _ => Typed::new(self.b.const_u32(0), &Type::UINT),
-        };
-        self.take_units(to, &mut supply, &filler)
-    }
-
-    fn push_units(&mut self, whole: Typed, supply: &mut Supply) -> Lowered<()> {
-        if !holds_bit_fields(&whole.ty) {
-            supply.push(whole);
-            return Ok(());
+    /// The first unit of something that holds bit-fields, or its first scalar if that comes before them.
+    pub fn first_unit(&mut self, mut whole: Typed) -> Lowered<Typed> {
+        while holds_bit_fields(&whole.ty) {
+            let (index, ty) = match &whole.ty {
+                Type::Struct(def) => {
+                    let mut members = (0..).zip(stored_fields(def).map(|field| &field.var.ty));
+                    members.find(|(_, ty)| ty.flat_len() > 0).expect("a bit-field is a scalar")
+                }
+                array => (0, &array.as_array().expect("only structs and arrays hold bit-fields").element),
+            };
+            whole = Typed::new(self.b.extract(whole.value, index), ty);
         }
-        (0..).zip(member_types(&whole.ty)).try_for_each(|(index, ty)| {
-            let member = Typed::new(self.b.extract(whole.value, index), ty);
-            self.push_units(member, supply)
-        })
-    }
-
-    fn take_units(&mut self, ty: &Type, supply: &mut Supply, filler: &Typed) -> Lowered<Value> {
-        if !holds_bit_fields(ty) {
-            // There may be fewer units than the checker counted fields.
-            let available: u64 = supply.iter().rev().take(ty.flat_len() as usize).map(|next| next.ty.flat_len()).sum();
-            supply.insert_many(0, (available..ty.flat_len()).map(|_| filler.clone()));
-            return self.take(ty, supply);
-        }
-        let members = member_types(ty).into_iter().map(|member| self.take_units(member, supply, filler));
-        let members = members.collect::<Lowered<Vec<_>>>()?;
-        let lowered = self.ir_type(ty)?;
-        Ok(self.b.construct(lowered, &members))
+        let scalar = whole.ty.scalar().map_or(Type::UINT, Type::Scalar);
+        self.convert(whole, &scalar)
     }
 
     /// Reads a bit-field of type `ty`. Vulkan has bit-field instructions for 32-bit integers only.
@@ -161,15 +138,6 @@ fn assign_slots(fields: &[Field]) -> impl Iterator<Item = Slot> {
         Slot { member: members - 1, bits }
     };
     fields.iter().map(assign)
-}
-
-/// The HLSL types of the IR members of a struct or an array.
-fn member_types(ty: &Type) -> Vec<&Type> {
-    match ty {
-        Type::Struct(def) => stored_fields(def).map(|field| &field.var.ty).collect(),
-        Type::Array(array) => vec![&array.element; array.length.unwrap_or(0) as usize],
-        _ => Vec::new(),
-    }
 }
 
 pub(crate) fn declares_bit_fields(def: &StructDef) -> bool {

@@ -1,17 +1,20 @@
 //! Taking structs, arrays and matrices apart and putting them together: constructors, initialiser lists, flat casts.
 
-use hlsl_sema::{hir, types::Type};
+use hlsl_sema::{
+    hir,
+    types::{ObjectKind, Type},
+};
 use hlslc_ir::Value;
 use smallvec::SmallVec;
 
 use crate::{
-    bit_fields::declares_bit_fields,
+    bit_fields::{declares_bit_fields, stored_fields},
     context::{Context, Lowered, Typed},
     types::{element_type, ir_shape},
 };
 
 /// Values still to be used by a constructor, last first. Each is split only when it does not fit whole.
-pub(crate) type Supply = SmallVec<[Typed; 8]>;
+type Supply = SmallVec<[Typed; 8]>;
 
 impl Context<'_> {
     /// The fields of a struct, the elements of an array or a patch, the rows of a matrix or the lanes of a vector.
@@ -102,15 +105,19 @@ impl Context<'_> {
 
     /// A struct or an array with `scalar` converted into each of its numbers.
     pub fn fill(&mut self, ty: &Type, scalar: &Typed) -> Lowered<Value> {
-        let is_zero = self.b.as_constant(scalar.value) == Some(0);
-        self.build(ty, &mut |cx, ty| match ty {
-            _ if is_zero && !ty.contains_object() => cx.zero(ty).map(Some),
-            Type::Struct(_) | Type::Array(_) => Ok(None),
-            Type::Object(object) if object.kind != hlsl_sema::types::ObjectKind::BufferPointer => {
-                cx.undefined(ty).map(Some)
+        let members: SmallVec<[Value; 8]> = match ty {
+            _ if self.b.as_constant(scalar.value) == Some(0) && !ty.contains_object() => return self.zero(ty),
+            Type::Struct(def) => {
+                stored_fields(def).map(|field| self.fill(&field.var.ty, scalar)).collect::<Lowered<_>>()?
             }
-            _ => Ok(Some(cx.convert(scalar.clone(), ty)?.value)),
-        })
+            Type::Array(array) => {
+                SmallVec::from_elem(self.fill(&array.element, scalar)?, array.length.unwrap_or(0) as usize)
+            }
+            Type::Object(object) if object.kind != ObjectKind::BufferPointer => return self.undefined(ty),
+            _ => return Ok(self.convert(scalar.clone(), ty)?.value),
+        };
+        let lowered = self.ir_type(ty)?;
+        Ok(self.b.construct(lowered, &members))
     }
 
     /// A `ty` made of the scalars and objects in `values`, each converted in turn. Any that are left over are dropped.
@@ -121,7 +128,7 @@ impl Context<'_> {
     }
 
     /// Makes a `ty` out of the next things in `supply`.
-    pub fn take(&mut self, ty: &Type, supply: &mut Supply) -> Lowered<Value> {
+    fn take(&mut self, ty: &Type, supply: &mut Supply) -> Lowered<Value> {
         self.build(ty, &mut |cx, ty| {
             if ty.flat_len() == 0 {
                 return cx.zero(ty).map(Some);

@@ -29,8 +29,10 @@ impl Context<'_> {
                 self.convert_object(from, to)?
             }
             (Type::Object(_), _) | (_, Type::Object(_)) if self.ir_type(to)? == self.b.ty(from.value) => from.value,
-            _ if self.b.as_constant(from.value) == Some(0) => self.fill(to, &from)?,
-            _ if holds_bit_fields(&from.ty) || holds_bit_fields(to) => self.cast_units(from, to)?,
+            _ if holds_bit_fields(&from.ty) => {
+                let unit = self.first_unit(from)?;
+                self.convert(unit, to)?.value
+            }
             _ if from.ty.scalar().is_some() && from.ty.flat_len() == 1 => self.fill(to, &from)?,
             _ => self.assemble(to, [from])?.value,
         };
