@@ -145,10 +145,7 @@ impl<'a> Evaluator<'a> {
     fn converted(self, operand: ExprId, to: &Type) -> Option<Values> {
         let (values, from) = (self.values(operand)?, &self.body[operand].ty);
         let sources = values.iter().copied().zip(leaves(from));
-        let has_bit_fields = |ty: &Type| {
-            ty.flat_len() <= MAX_SCALARS
-                && leaves(ty).any(|leaf| matches!(leaf, Leaf::Number { bit_width: Some(_), .. }))
-        };
+        let has_bit_fields = |ty| leaves(ty).any(|leaf| matches!(leaf, Leaf::Number { bit_width: Some(_), .. }));
         match (from, to) {
             // A cast sees the words that hold bit-fields, whose layout is not known here.
             _ if values[..] != [Value::Int(0)] && (has_bit_fields(from) || has_bit_fields(to)) => None,
