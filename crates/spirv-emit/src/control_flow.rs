@@ -8,10 +8,8 @@ use smallvec::{SmallVec, smallvec};
 use spirv::{LoopControl, Op as S, SelectionControl, Word};
 
 use crate::emitter::{Emitter, NO_ID};
+use crate::limits;
 use crate::section::Words;
-
-/// SPIR-V's universal limit on the nesting of control flow.
-const MAX_NESTING: usize = 1023;
 
 /// How many `OpSampledImage`s of the current block are kept for reuse.
 const REMEMBERED_SAMPLED_IMAGES: usize = 8;
@@ -74,8 +72,7 @@ impl Emitter<'_> {
     /// Writes a region, but not the instruction `end` or what follows it.
     fn region_until(&mut self, region: Region, end: Option<Value>) {
         self.flow.depth += 1;
-        if self.flow.depth > MAX_NESTING {
-            self.error(format!("control flow is nested more than {MAX_NESTING} deep after inlining"));
+        if !self.is_within(limits::NESTING, self.flow.depth) {
             self.terminate(S::Unreachable, &[]);
         }
         let module = self.module;
@@ -224,6 +221,7 @@ impl Emitter<'_> {
             [selector, default, ref cases @ ..] => (self.id(selector), default, cases),
             _ => (self.scalar(Type::U32, 0), Value::literal(0), &[][..]),
         };
+        self.is_within(limits::SWITCH_CASES, cases.len() / 2);
         let labels = self.select(inst, &regions);
         let label_of = |region| labels[module.as_literal(region).expect("regions are named by position") as usize];
         let mut operands: Words = smallvec![selector, label_of(default)];

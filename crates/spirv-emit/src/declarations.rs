@@ -5,6 +5,7 @@ use smallvec::smallvec;
 use spirv::{Op as S, Word};
 
 use crate::emitter::{Emitter, NO_ID};
+use crate::limits;
 use crate::requirements::Extension;
 use crate::section::Words;
 
@@ -55,6 +56,7 @@ impl<'a> Emitter<'a> {
             }
             TypeKind::RuntimeArray { element, .. } => (S::TypeRuntimeArray, smallvec![self.type_id(element)]),
             TypeKind::Struct(ref data) => {
+                self.is_within(limits::STRUCT_MEMBERS, data.members.len());
                 (S::TypeStruct, data.members.iter().map(|member| self.type_id(member.ty)).collect())
             }
             TypeKind::Pointer { class, pointee } => (S::TypePointer, smallvec![class as Word, self.type_id(pointee)]),
@@ -79,6 +81,7 @@ impl<'a> Emitter<'a> {
         let types =
             [function.return_type].into_iter().chain(module.params(function.body).map(|param| module.ty(param)));
         let operands: Words = types.map(|ty| self.type_id(ty)).collect();
+        self.is_within(limits::PARAMETERS, operands.len() - 1);
         if let Some(&id) = self.signature_ids.get(&operands) {
             return id;
         }
@@ -141,6 +144,7 @@ impl<'a> Emitter<'a> {
             }
             Op::Spv(op) => {
                 let operands = self.encode(module.operands(item));
+                self.is_within(limits::ELEMENTS, operands.len());
                 let id = self.declare(op, ty, &operands);
                 if module.is_constant(item) {
                     return id;

@@ -9,7 +9,7 @@ use crate::debug::DebugInfo;
 use crate::functions::Uses;
 use crate::requirements::Requirements;
 use crate::section::{MAX_INSTRUCTION_WORDS, Section, Words, pack_string};
-use crate::{Error, Options, Sources, memory_model};
+use crate::{Error, Options, Sources, limits, memory_model};
 
 /// Stands for an id that has not been given out yet.
 pub(crate) const NO_ID: Word = 0;
@@ -97,16 +97,21 @@ impl<'a> Emitter<'a> {
             [&self.strings, &self.names, &self.debug.processes, &self.annotations, &self.declarations, &self.functions];
         output.words.reserve(sections.iter().map(|section| section.words.len()).sum());
         sections.iter().for_each(|section| output.words.extend_from_slice(&section.words));
-        if output.overflowed || sections.iter().any(|section| section.overflowed) {
-            self.location =
-                self.module.entry_points.first().map_or(0, |entry| self.module.function(entry.function).location);
-            self.error(format!("a constant, a name or a list is too long for SPIR-V's {MAX_INSTRUCTION_WORDS} words"));
+        self.location =
+            self.module.entry_points.first().map_or(0, |entry| self.module.function(entry.function).location);
+        self.is_within(limits::GLOBALS, self.module.globals.len());
+        self.is_within(limits::IDS, self.bound as usize);
+        if self.errors.is_empty() && (output.overflowed || sections.iter().any(|section| section.overflowed)) {
+            self.error(format!("a string or a list is too long for an instruction of {MAX_INSTRUCTION_WORDS} words"));
         }
         if self.errors.is_empty() { Ok(output.words) } else { Err(self.errors) }
     }
 
+    /// Reports a fault at the current location, unless it has been reported elsewhere.
     pub fn error(&mut self, message: String) {
-        self.errors.push(Error { loc: self.location, message });
+        if self.errors.iter().all(|error| error.message != message) {
+            self.errors.push(Error { loc: self.location, message });
+        }
     }
 
     #[inline]

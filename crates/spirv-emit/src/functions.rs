@@ -4,6 +4,7 @@ use hlslc_ir::{Func, Op, Type, Value};
 use spirv::{Capability, Decoration, FunctionControl, LinkageType, Op as S, StorageClass, Word};
 
 use crate::emitter::{Emitter, NO_ID};
+use crate::limits;
 use crate::section::{Words, pack_string};
 
 /// How many members and elements, at all depths, one `OpCopyLogical` may be taken apart into.
@@ -125,6 +126,7 @@ impl Emitter<'_> {
         if self.module.ty(inst) == Type::VOID && !has_void_result {
             return self.code.push_parts(opcode, &[], operands);
         }
+        self.is_within(limits::ELEMENTS, operands.len());
         let head = self.define(inst);
         self.code.push_parts(opcode, &head, operands);
         self.annotate(inst, head[1]);

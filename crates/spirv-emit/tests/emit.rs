@@ -210,5 +210,6 @@ fn an_instruction_that_is_too_long_is_an_error() {
     let table = module.const_composite(ty, &vec![one; 70_000]);
     module.add_global(spirv::StorageClass::Private, ty, Some(table));
     let errors = emit(&module, &Options::default(), &NoSources).unwrap_err();
-    expect!["a constant, a name or a list is too long for SPIR-V's 65535 words"].assert_eq(&errors[0].message);
+    expect!["SPIR-V allows at most 65532 elements in an array that is built as one value"]
+        .assert_eq(&errors[0].message);
 }

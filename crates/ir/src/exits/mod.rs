@@ -24,6 +24,9 @@ use crate::{Module, Op, Region, Type, Value};
 /// A construct with more exits keeps them as jumps: moving code nests it one level deeper for each.
 const MAX_TIGHTENED_EXITS: usize = 12;
 
+/// Nor is code moved into a branch that is already nested this deep.
+const MAX_SINKING_DEPTH: usize = 48;
+
 type Values = SmallVec<[Value; 8]>;
 
 /// Leaves only jumps that SPIR-V allows. This is the last pass.
@@ -211,9 +214,11 @@ fn ends_with(module: &Module, construct: Value, op: Op, to: Value) -> bool {
 
 /// Leaves only an exit of `target` after `construct`, if at most one branch reaches the code that is there now.
 fn sink_rest(module: &mut Module, construct: Value, target: Value) -> bool {
+    let is_shallow_branch =
+        module.op(construct) == Op::If && enclosing(module, construct).nth(MAX_SINKING_DEPTH).is_none();
     let exit = match jumps(module, construct, Op::Exit)[..] {
         [] => None,
-        [exit] if module.op(construct) == Op::If && is_direct(module, exit) => Some(exit),
+        [exit] if is_shallow_branch && is_direct(module, exit) => Some(exit),
         _ => return false,
     };
     let region = module.parent(construct).expect("the construct is in a region");
