@@ -72,6 +72,7 @@ fn preprocess_options(options: &Options) -> PreprocessOptions {
         preamble: options.preamble.clone(),
         ignore_line_directives: options.language.ignore_line_directives,
         legacy_macro_expansion: options.language.legacy_macro_expansion || options.lowering.is_glslang(),
+        braces_group_arguments: options.lowering.is_glslang(),
         record_for_editor: false,
     }
 }

@@ -168,7 +168,9 @@ impl Scan {
     fn of(text: &str) -> Self {
         let mut scan = Self { tokens: Vec::with_capacity(text.len() / 4), ..Self::default() };
         let (mut line_start, mut after_space, mut open_directive) = (0, false, false);
-        for (kind, range) in tokenize(text) {
+        let mut lexer = SyntaxKind::lexer(text);
+        while let Some(kind) = lexer.next() {
+            let (kind, range) = (kind.unwrap_or(SyntaxKind::Unknown), lexer.span());
             match kind {
                 SyntaxKind::Whitespace if text.as_bytes()[range.start] == b'\\' && is_bare_splice(text, &range) => {
                     scan.has_splice_in_token |= !after_space;
@@ -195,7 +197,9 @@ impl Scan {
                         }
                     };
                     scan.tokens.push(RawToken { start: range.start as u32, length, kind, after_space });
-                    after_space = false;
+                    // A third of all tokens are single spaces, which are cheaper to step over than to lex.
+                    after_space = text.as_bytes().get(range.end) == Some(&b' ');
+                    lexer.bump(after_space.into());
                 }
             }
         }

@@ -233,8 +233,11 @@ impl Parser<'_> {
             if (self.kind(), self.nth(1)) != (Colon, Number) {
                 self.declared_name(declares);
             }
+            if declares == NameKind::FunctionTemplate && self.at(Lt) {
+                self.template_args();
+            }
             self.suffixes();
-            if !self.effect_initializer() && self.eat(Eq) {
+            if !self.effect_initializer() && (self.at(LBrace) || self.eat(Eq)) {
                 self.initializer();
             }
             self.finish(mark, Declarator);

@@ -197,22 +197,32 @@ impl Parser<'_> {
         self.bump();
         self.qualifier(TypePath);
         let is_marked = self.eat(TemplateKw);
+        let name = self.nth_text(0);
         if self.at(OperatorKw) {
             self.operator_name(Ident);
         } else if !self.eat(Ident) {
             return self.error("expected a member's name");
         }
-        if self.at(Lt) && (is_marked || self.at_method_template_args()) {
+        if self.at(Lt) && (is_marked || self.at_method_template_args(name)) {
             self.template_args();
         }
     }
 
-    /// The oracle knows nothing of members, so `e.f<...>(` is a call if what is between reads as arguments.
-    fn at_method_template_args(&self) -> bool {
-        let Some(end) = self.past_guessed_template_args(0).filter(|&end| self.nth(end) == LParen) else { return false };
-        // `f(a.x < b, c > (d))` has two comparisons.
-        let is_one_argument = (0..end).all(|inside| self.nth(inside) != Comma);
-        self.is_type_id(1)
-            || (self.nth(end - 1) == Gt && (is_one_argument || self.is_type_id(end - 2) || self.nth(end - 2) != Ident))
+    /// The oracle knows nothing of members, so `e.name<...>(` is a call if what is between reads as arguments.
+    fn at_method_template_args(&self, name: &str) -> bool {
+        let Some(end) = self.past_angles(0).filter(|&end| self.nth(end) == LParen) else { return false };
+        if self.is_type_id(1) || self.nth(end + 1) == RParen {
+            return true;
+        }
+        // As in `f(a.count < b, c.count > (d))`.
+        let suggests_comparisons = |inside: usize| match self.nth(inside) {
+            Dot | Question | Amp | Pipe | Caret | AmpAmp | PipePipe | LtEq | GtEq | EqEq | BangEq => true,
+            Ident => self.nth(inside - 1) == Comma && self.scopes.holds_value(self.nth_text(inside)),
+            _ => false,
+        };
+        let is_swizzle = ["xyzw", "rgba"].iter().any(|letters| name.chars().all(|letter| letters.contains(letter)));
+        let is_shift = self.nth(end - 1) == Shr && (1..end).all(|inside| self.nth(inside) != Lt);
+        let has_comma = (1..end).any(|inside| self.nth(inside) == Comma);
+        !((is_swizzle && has_comma) || is_shift || (1..end).any(suggests_comparisons))
     }
 }

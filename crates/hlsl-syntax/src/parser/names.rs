@@ -27,6 +27,10 @@ impl<'a> Scopes<'a> {
         }
     }
 
+    pub(super) fn holds_value(&self, name: &str) -> bool {
+        self.visible.get(name) == Some(&NameKind::Value)
+    }
+
     /// The number of names in open scopes.
     pub(super) fn count(&self) -> usize {
         self.hidden.len()
@@ -130,7 +134,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Looks past `<...>` after a name that may not be a template, if it reads as arguments and not as comparisons.
-    pub(super) fn past_guessed_template_args(&self, ahead: usize) -> Option<usize> {
+    fn past_guessed_template_args(&self, ahead: usize) -> Option<usize> {
         let end = self.past_angles(ahead)?;
         let is_logic = (ahead..end).any(|inside| matches!(self.nth(inside), AmpAmp | PipePipe | Question));
         let fits_next = match self.nth(end) {

@@ -167,7 +167,8 @@ impl Parser<'_> {
     /// Takes a state block, `= sampler_state {...}`, `= asm {...}` or `= compile ps_2_0 f()`, if one is next.
     pub(super) fn effect_initializer(&mut self) -> bool {
         let is_effect = match (self.kind(), self.nth(1), self.nth(2)) {
-            (LBrace, RBrace, _) | (LBrace, Ident, Eq | LBracket) | (LBrace, LBrace, _) => true,
+            (LBrace, RBrace, _) => true,
+            (LBrace, ..) => self.is_state_block(),
             (Eq, Ident, LBrace) => matches!(self.nth_text(1), "sampler_state" | "stateblock_state" | "asm"),
             (Eq, Ident, Ident) => matches!(self.nth_text(1), "compile" | "compile_fragment"),
             _ => false,
@@ -182,6 +183,11 @@ impl Parser<'_> {
             });
         }
         is_effect
+    }
+
+    /// Whether the braces ahead hold settings, as in `{ Filter = A; }`, and not the values of an initialiser.
+    fn is_state_block(&self) -> bool {
+        (1..).map(|ahead| self.nth(ahead)).find(|kind| matches!(kind, Eq | Semicolon | RBrace | Eof)) == Some(Eq)
     }
 
     /// Takes `technique T <...> {...}`.

@@ -142,9 +142,7 @@ impl Parser<'_> {
     fn bases(&mut self) {
         loop {
             self.bump();
-            if self.at_word("public", Ident) {
-                self.bump();
-            }
+
             self.path(TypeName, TypePath, usize::MAX);
             if !self.at(Comma) {
                 break;

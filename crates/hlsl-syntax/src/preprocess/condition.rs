@@ -111,7 +111,10 @@ impl<'a> Evaluator<'_, 'a> {
             SyntaxKind::Tilde => operand().map(|value| Value { bits: !value.bits, ..value }),
             SyntaxKind::Bang => operand().map(|value| (value.bits == 0).into()),
             SyntaxKind::LParen => {
-                let value = self.nested(live, Self::conditional)?;
+                let mut value = self.nested(live, Self::conditional)?;
+                while self.eat(SyntaxKind::Comma) {
+                    value = self.nested(live, Self::conditional)?;
+                }
                 self.expect(SyntaxKind::RParen, "expected ')' in the preprocessor expression").map(|()| value)
             }
             kind if kind.is_word() => Ok((kind == SyntaxKind::TrueKw).into()),

@@ -101,6 +101,8 @@ impl<'a> Preprocessor<'a> {
                 }
                 SyntaxKind::LParen => depth += 1,
                 SyntaxKind::RParen => depth -= 1,
+                SyntaxKind::LBrace if self.options.braces_group_arguments => depth += 1,
+                SyntaxKind::RBrace if self.options.braces_group_arguments && depth > 0 => depth -= 1,
                 _ => _ = self.find_expandable(&mut token),
             }
             tokens.push(token);
@@ -176,11 +178,12 @@ impl<'a> Preprocessor<'a> {
         if is_variadic_argument && left.kind == SyntaxKind::Comma {
             out.truncate(if right == out.len() { right - 1 } else { out.len() });
         } else if let Some(&next) = out.get(right) {
-            // Where the two do not form one token they both stay, as shaders written for FXC expect.
             let text = [left.text, next.text].concat();
             if let Some(kind) = single_token(&text) {
                 out[right - 1] = self.make_token(kind, &text, left);
                 out.remove(right);
+            } else if !self.options.legacy_macro_expansion {
+                self.error(left.origin, format!("pasting forms '{text}', which is not a token"));
             }
         }
     }

@@ -38,7 +38,7 @@ pub(super) enum Builtin {
     HasFeature,
 }
 
-const BUILTINS: [(&str, Builtin); 12] = [
+const BUILTINS: [(&str, Builtin); 14] = [
     ("__FILE__", Builtin::File),
     ("__LINE__", Builtin::Line),
     ("__COUNTER__", Builtin::Counter),
@@ -51,6 +51,8 @@ const BUILTINS: [(&str, Builtin); 12] = [
     ("__has_extension", Builtin::HasFeature),
     ("__has_builtin", Builtin::HasFeature),
     ("__has_attribute", Builtin::HasFeature),
+    ("__has_cpp_attribute", Builtin::HasFeature),
+    ("__has_warning", Builtin::HasFeature),
 ];
 
 impl<'a> Macro<'a> {

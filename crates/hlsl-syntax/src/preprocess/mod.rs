@@ -60,8 +60,10 @@ pub struct PreprocessOptions {
     pub preamble: Option<String>,
     /// Whether `#line` leaves positions as they are.
     pub ignore_line_directives: bool,
-    /// Whether the operands of `##` are expanded first, as FXC did.
+    /// Whether `##` is as in FXC: its operands are expanded first, and both stay if they do not form one token.
     pub legacy_macro_expansion: bool,
+    /// Whether a comma between braces stays within one argument of a macro, as in glslang.
+    pub braces_group_arguments: bool,
     /// Whether to record inactive regions and the uses of macros, for an editor.
     pub record_for_editor: bool,
 }

@@ -142,7 +142,9 @@ impl Preprocessed {
         let before = self.tokens.text.len();
         if !tokens.is_empty() {
             self.note_origins(first, tokens.len());
-            tokens.iter().for_each(|token| self.tokens.push(token.kind, &spellings[token.range()]));
+            for token in tokens {
+                self.tokens.push_prefix(token.kind, &spellings[token.start as usize..], token.length.into());
+            }
         }
         self.tokens.text.len() - before
     }

@@ -33,9 +33,23 @@ impl Tokens {
 
     #[inline]
     pub(crate) fn push(&mut self, kind: SyntaxKind, text: &str) {
-        let [low, high] = (text.len() as u16).to_le_bytes();
+        self.push_prefix(kind, text, text.len());
+    }
+
+    /// Adds the token that is the first `length` bytes of `text`.
+    #[inline]
+    pub(crate) fn push_prefix(&mut self, kind: SyntaxKind, text: &str, length: usize) {
+        // Copying a fixed amount and cutting it back is one move, where a variable amount is a call and branches.
+        const BLOCK: usize = 16;
+        let [low, high] = (length as u16).to_le_bytes();
         self.shapes.push([kind as u8, low, high]);
-        self.text.push_str(text);
+        match text.get(..BLOCK).filter(|_| length <= BLOCK) {
+            Some(block) => {
+                self.text.push_str(block);
+                self.text.truncate(self.text.len() - BLOCK + length);
+            }
+            None => self.text.push_str(&text[..length]),
+        }
     }
 
     /// Each token's kind, offset and text.

@@ -59,7 +59,8 @@ fn casts_depend_on_what_a_name_is() {
 #[test]
 fn angles_depend_on_what_a_name_is() {
     check_body(
-        "Box<Box<int>> x; vector<int, (a > b)>(a); make<3>(a); f(a < b, c > (d)); a.Load<Other>(0); f(a.x < b, c > (d));",
+        "Box<Box<int>> x; vector<int, (a > b)>(a); make<3>(a); f(a < b, c > (d)); a.Load<Other>(0); f(a.x < b, c > (d));
+         a.get<b, 2>(c); f(a.count < b, c.count > (d));",
         expect![[r#"
             Function['void main ( ) {0}]
             VarDecl[TypePath[Box TemplateArgs[< TypeId[TypePath[Box TemplateArgs[< TypeId['int] >]]] >]] Declarator[x] ;]
@@ -68,6 +69,8 @@ fn angles_depend_on_what_a_name_is() {
             ExprStmt[Call[f ( Binary[a < b] , Binary[c > Paren[( d )]] )] ;]
             ExprStmt[Call[Member[a . Load TemplateArgs[< Other >]] ( 0 )] ;]
             ExprStmt[Call[f ( Binary[Member[a . x] < b] , Binary[c > Paren[( d )]] )] ;]
+            ExprStmt[Call[Member[a . get TemplateArgs[< b , 2 >]] ( c )] ;]
+            ExprStmt[Call[f ( Binary[Member[a . count] < b] , Binary[Member[c . count] > Paren[( d )]] )] ;]
         "#]],
     );
 }
@@ -115,6 +118,7 @@ fn structs_templates_and_operators() {
         "template <typename T, int N = 2> struct S : B { T x : 3; uint : 5; T operator()(T y) const { } };
          template <> int make<int>();
          template struct S<int>;
+         template <typename T> static const int same<T, T> { 1 };
          template <template <typename> class C> void h(C<int> c = C<int>(1));
          template <typename T> void S<T>::g() { }
          enum class E : uint { A = 1, B, };
@@ -123,6 +127,7 @@ fn structs_templates_and_operators() {
             Template[template < TypeParam[typename T] , Param['int N = 2] > VarDecl[StructDef[struct S BaseList[: 'B] { VarDecl['T Declarator[x BitField[: 3]] ;] VarDecl['uint Declarator[BitField[: 5]] ;] Function['T operator() ( Param['T y] ) const {0}] }] ;]]
             Template[template < > Function['int make TemplateArgs[< TypeId['int] >] ( ) ;]]
             Ignored[template VarDecl[StructDef[struct S TemplateArgs[< TypeId['int] >]] ;]]
+            Template[template < TypeParam[typename T] > VarDecl[static const 'int Declarator[same TemplateArgs[< TypeId['T] , TypeId['T] >] InitList[{ 1 }]] ;]]
             Template[template < TypeParam[template Ignored[< TypeParam[typename] >] class C] > Function['void h ( Param[TypePath[C TemplateArgs[< TypeId['int] >]] c = Construct[TypePath[C TemplateArgs[< TypeId['int] >]] ( 1 )]] ) ;]]
             Template[template < TypeParam[typename T] > Function['void Qualifier[S TemplateArgs[< TypeId['T] >] ::] g ( ) {0}]]
             VarDecl[EnumDef[enum class E : TypeId['uint] { Enumerator[A = 1] , Enumerator[B] , }] ;]

@@ -33,9 +33,17 @@ fn pasting_uses_arguments_as_written() {
         "#define cat(x, y) x ## y\n#define late(x, y) cat(x, y)\n#define N 4\n#define three(x, y, z) [x##y##z]\n";
     check(&format!("{macros}cat(t, N) late(t, N) cat(+, =) cat(1 2, 3 4)"), "tN t4 += 1 23 4");
     check(&format!("{macros}three(,,) three(1,,3) three(,2,) three(,,3)"), "[ ] [ 13 ] [ 2 ] [ 3 ]");
-    check(&format!("{macros}cat(v., x)"), "v . x");
+    assert_eq!(errors(&format!("{macros}int x = cat(v., x);")), "5:14: pasting forms '.x', which is not a token\n");
     let legacy = PreprocessOptions { legacy_macro_expansion: true, ..Default::default() };
-    assert_eq!(spaced(&preprocess_files(&[("main", &format!("{macros}cat(t, N)"))], &legacy)), "t4");
+    assert_eq!(spaced(&preprocess_files(&[("main", &format!("{macros}cat(t, N) cat(v., x)"))], &legacy)), "t4 v . x");
+}
+
+#[test]
+fn braces_hold_commas_only_on_request() {
+    let text = "#define first(x, y...) x\nfirst({ 1, 2 }, 3)";
+    check(text, "{ 1");
+    let grouping = PreprocessOptions { braces_group_arguments: true, ..Default::default() };
+    assert_eq!(spaced(&preprocess_files(&[("main", text)], &grouping)), "{ 1 , 2 }");
 }
 
 #[test]
