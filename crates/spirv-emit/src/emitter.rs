@@ -93,14 +93,15 @@ impl<'a> Emitter<'a> {
         self.end_debug_info();
 
         let mut output = self.preamble();
-        let sections =
-            [&self.strings, &self.names, &self.debug.processes, &self.annotations, &self.declarations, &self.functions];
-        output.words.reserve(sections.iter().map(|section| section.words.len()).sum());
-        sections.iter().for_each(|section| output.words.extend_from_slice(&section.words));
         self.location =
             self.module.entry_points.first().map_or(0, |entry| self.module.function(entry.function).location);
         self.is_within(limits::GLOBALS, self.module.globals.len());
         self.is_within(limits::IDS, self.bound as usize);
+
+        let sections =
+            [&self.strings, &self.names, &self.debug.processes, &self.annotations, &self.declarations, &self.functions];
+        output.words.reserve(sections.iter().map(|section| section.words.len()).sum());
+        sections.iter().for_each(|section| output.words.extend_from_slice(&section.words));
         if self.errors.is_empty() && (output.overflowed || sections.iter().any(|section| section.overflowed)) {
             self.error(format!("a string or a list is too long for an instruction of {MAX_INSTRUCTION_WORDS} words"));
         }
