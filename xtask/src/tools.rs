@@ -11,7 +11,8 @@ use anyhow::{Context, Result, ensure};
 use crate::process;
 
 /// What is installed from conda-forge. Linux distributions' validators and drivers are often years older.
-const PACKAGES: &[&str] = &["spirv-tools", "mesa-lavapipe", "libvulkan-loader", "cmake", "ninja", "nvim"];
+const PACKAGES: &[&str] =
+    &["spirv-tools", "mesa-lavapipe", "libvulkan-loader", "cmake", "ninja", "nvim", "gdb", "ruff", "mypy"];
 const INSTALLERS: &[&str] = &["micromamba", "mamba", "conda"];
 const ADVICE: &str = "put micromamba, mamba or conda on the PATH and run this again, or install the programs \
                       yourself (Debian: spirv-tools mesa-vulkan-drivers libvulkan1)";

@@ -16,6 +16,8 @@
 //! assert_eq!(module.users(x).collect::<Vec<_>>(), [sum, sum]);
 //! ```
 
+#![debugger_visualizer(natvis_file = "../debugger/hlslc.natvis")]
+
 mod builder;
 mod code;
 mod constants;

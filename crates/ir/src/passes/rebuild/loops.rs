@@ -94,10 +94,9 @@ impl Cloner<'_> {
     fn should_peel(&mut self, source_loop: Value) -> Result<bool, super::Error> {
         let Some((condition, exits_on)) = self.unrolling().test else { return Ok(false) };
         let mut inputs = Values::new();
-        let Some(outcome) = self.peek(condition, source_loop, &mut inputs, &mut { MAX_PEEKED }) else {
+        let Some(exits) = self.peek_test(condition, exits_on, source_loop, &mut inputs, &mut { MAX_PEEKED }) else {
             return Ok(false);
         };
-        let exits = self.out.as_constant(outcome) == Some(exits_on.into());
         let wanted = self.source[source_loop].flags.contains(Flags::UNROLL);
         let state = self.unrolling();
         let is_stuck = state.iterations > 0 && state.last_inputs == inputs;
@@ -111,6 +110,27 @@ impl Cloner<'_> {
         }
         self.unrolled |= wanted;
         Ok(true)
+    }
+
+    /// Whether the loop is sure to end now; nothing if that cannot be known. In `i < 4 && !found`, one side will do.
+    fn peek_test(
+        &mut self,
+        test: Value,
+        exits_on: bool,
+        source_loop: Value,
+        inputs: &mut Values,
+        budget: &mut usize,
+    ) -> Option<bool> {
+        let either_exits = Op::Spv(if exits_on { S::LogicalOr } else { S::LogicalAnd });
+        if self.is_computed_in(test, source_loop) && self.source[test].op == either_exits {
+            *budget = budget.checked_sub(1)?;
+            let sides = self.source.operands(test).iter();
+            return sides.map(|&side| self.peek_test(side, exits_on, source_loop, inputs, budget)).max()?;
+        }
+        let read = inputs.len();
+        let outcome = self.peek(test, source_loop, inputs, budget).and_then(|outcome| self.out.as_constant(outcome));
+        inputs.truncate(if outcome.is_some() { inputs.len() } else { read });
+        Some(outcome? == exits_on.into())
     }
 
     /// The constant that a source value in a loop's body would have, if variables kept their present values.
