@@ -3,77 +3,18 @@
 //! A chunk is checked against an [`Env`]: only the symbols that its identifiers can name. Two units that agree on
 //! those share the result, whatever else differs between them.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use hlsl_syntax::Chunk;
 use rustc_hash::FxHashMap;
 
 use crate::{
-    decl::{DeclId, Function},
-    fingerprint::{fingerprint, name_key},
-    scope::{Callable, Entity, Symbol},
+    chain::Chain,
+    decl::DeclId,
+    fingerprint::name_key,
+    scope::{Entity, Symbol},
     types::Type,
 };
-
-/// The symbols of one name in any scope, latest first.
-#[derive(Debug)]
-struct Chain {
-    symbol: Symbol,
-    /// Covers the rest of the chain too.
-    fingerprint: u64,
-    /// The index of the declaring item, which is no part of the fingerprint.
-    item: u32,
-    previous: Option<Arc<Chain>>,
-    /// The number of links, if all are plain functions of one namespace or struct.
-    overloads: Option<u32>,
-    run: OnceLock<Box<Run>>,
-}
-
-/// From this many overloads on, a name's functions are found by id rather than one by one.
-const MANY_OVERLOADS: u32 = 32;
-
-/// An index of the links that a link stands for. As in a Fenwick tree, the `n`th link stands for as many as the
-/// lowest set bit of `n` says, so that a search takes a logarithmic number of steps.
-#[derive(Debug)]
-struct Run {
-    functions: FxHashMap<DeclId, Arc<Function>>,
-    rest: Option<Arc<Chain>>,
-}
-
-impl Chain {
-    fn function(&self, id: DeclId) -> Option<&Arc<Function>> {
-        let mut runs = std::iter::successors(Some(self.run()), |run| Some(run.rest.as_ref()?.run()));
-        runs.find_map(|run| run.functions.get(&id))
-    }
-
-    fn run(&self) -> &Run {
-        self.run.get_or_init(|| {
-            let mut run = Run { functions: FxHashMap::default(), rest: None };
-            for link in self.links().take(1 << self.overloads.unwrap_or(1).trailing_zeros()) {
-                if let Entity::Callable(Callable::Function(function)) = &link.symbol.entity {
-                    run.functions.entry(function.id).or_insert_with(|| function.clone());
-                }
-                run.rest.clone_from(&link.previous);
-            }
-            Box::new(run)
-        })
-    }
-
-    fn links(&self) -> impl Iterator<Item = &Chain> + Clone {
-        std::iter::successors(Some(self), |link| link.previous.as_deref())
-    }
-}
-
-/// Unlinks in a loop, since a name can have more overloads than the stack has frames.
-impl Drop for Chain {
-    fn drop(&mut self) {
-        self.run.take();
-        let mut next = self.previous.take();
-        while let Some(mut link) = next.and_then(Arc::into_inner) {
-            next = link.previous.take();
-        }
-    }
-}
 
 /// The symbols that one chunk can name.
 #[derive(Debug, Default)]
@@ -94,22 +35,7 @@ struct Visible {
 
 impl Visible {
     fn has_many_overloads(&self) -> bool {
-        self.chain.overloads >= Some(MANY_OVERLOADS) && self.late == 0
-    }
-}
-
-/// All that one name stands for, if that is many plain functions with one owner.
-#[derive(Clone, Copy)]
-pub(crate) struct ManyOverloads<'a>(&'a Chain);
-
-impl<'a> ManyOverloads<'a> {
-    pub(crate) fn owner(self) -> DeclId {
-        self.0.symbol.owner
-    }
-
-    /// The latest declaration of the overload with this id.
-    pub(crate) fn get(self, id: DeclId) -> Option<&'a Arc<Function>> {
-        self.0.function(id)
+        self.chain.has_many_overloads() && self.late == 0
     }
 }
 
@@ -118,18 +44,18 @@ impl Env {
         self.names.binary_search_by_key(&key, |name| name.key).ok().map(|index| &self.names[index])
     }
 
-    pub(crate) fn many_overloads(&self, name: &str) -> Option<ManyOverloads<'_>> {
+    /// All that a name stands for, if that is many plain functions with one owner.
+    pub(crate) fn many_overloads(&self, name: &str) -> Option<&Chain> {
         let visible = self.has_many_overloads.then(|| self.visible(name_key(name)))??;
-        visible.has_many_overloads().then_some(ManyOverloads(&visible.chain))
+        visible.has_many_overloads().then_some(&visible.chain)
     }
 
-    /// The symbols with this key, latest first, each with whether it follows the template being instantiated.
-    pub(crate) fn symbols(&self, key: u64) -> impl Iterator<Item = (&Symbol, bool)> {
+    /// The symbols of `owner` with this key, latest first, each with whether it follows the template being instantiated.
+    pub(crate) fn symbols(&self, key: u64, owner: DeclId) -> impl Iterator<Item = (&Symbol, bool)> {
         let found = self.visible(key);
-        let late = found.map_or(0, |name| name.late as usize);
-        let first = found.map(|name| &*name.chain);
-        let links = std::iter::successors(first, |link| link.previous.as_deref());
-        links.enumerate().map(move |(index, link)| (&link.symbol, index < late))
+        let early = found.map_or(0, |name| name.chain.length - name.late);
+        let mut symbols = found.map(|name| name.chain.owned_by(owner));
+        std::iter::from_fn(move || symbols.as_mut()?.next()).map(move |(symbol, length)| (symbol, length > early))
     }
 }
 
@@ -166,13 +92,7 @@ impl SymbolTable {
             entity => matches!(entity, Entity::Template(_)),
         };
         let previous = self.entries.get(&key).map(|entry| entry.chain.clone());
-        let fingerprint = fingerprint([origin.fingerprint, key, previous.as_ref().map_or(0, |link| link.fingerprint)]);
-        let earlier =
-            previous.as_ref().map_or(Some(0), |link| link.overloads.filter(|_| link.symbol.owner == symbol.owner));
-        let is_function = matches!(symbol.entity, Entity::Callable(Callable::Function(_)));
-        let overloads = earlier.filter(|_| is_function).map(|count| count + 1);
-        let chain =
-            Arc::new(Chain { symbol, fingerprint, item: origin.item, previous, overloads, run: OnceLock::new() });
+        let chain = Arc::new(Chain::new(symbol, [origin.fingerprint, key], origin.item, previous));
         let fresh = || Entry { chain: chain.clone(), needs: Vec::new(), is_needed_by_types, stamp: 0 };
         let entry = self.entries.entry(key).or_insert_with(fresh);
         entry.chain = chain;

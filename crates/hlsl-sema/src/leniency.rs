@@ -1,35 +1,40 @@
-//! What glslang accepts and DXC does not.
+//! What glslang accepts and DXC does not, or reads in another way.
 
 use crate::options::{Dialect, Options};
 
 /// One way in which glslang's HLSL is looser than DXC's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Leniency {
-    /// Structs and arrays convert wherever a cast would be allowed.
-    ImplicitFlatConversions,
-    /// `&&`, `||` and `?:` take vectors.
-    VectorLogic,
+    /// Modifiers, attributes, registers and semantics are ignored where they mean nothing.
+    MisplacedModifiers,
+    /// Fields may share a name or have an initialiser, and a struct may be defined as a function's result.
+    LooseStructs,
+    /// A texel may be a struct, and is a `float4` if it is not named.
+    AnyTexel,
+    /// An initialised `const` global is a constant, and an initialised uniform draws no warning.
+    InitializedGlobals,
+    /// A local's name means the outer variable until the end of its initialiser.
+    LateNames,
+    /// An unsuffixed literal is an `int` or a `float` from the start, and `1l` has 64 bits.
+    TypedLiterals,
+    /// Constants of a minimum-precision type keep 32 bits.
+    WideConstants,
     /// The items of an initialiser list go to fields and elements, not to scalars, and there may be too few.
     ListsByMember,
     /// A constructor spreads a lone scalar, drops surplus components, and can build a struct.
     LooseConstructors,
-
-    /// An unsuffixed literal is an `int` or a `float` from the start.
-    TypedLiterals,
-    /// A field may have an initialiser, which is ignored.
-    IgnoredFieldDefaults,
-    /// An `out` argument may have more components than its parameter.
-    UnequalOutArguments,
-    /// Modifiers, attributes, registers and semantics are ignored where they mean nothing.
-    MisplacedModifiers,
-    /// Two fields of a struct may have one name.
-    RepeatedFieldNames,
-    /// `%` takes doubles, and `/` minimum-precision integers.
-    AnyDivision,
-    /// `+=` and its kin take a `bool` target.
-    BoolArithmetic,
+    /// Structs and arrays convert wherever a cast would be allowed.
+    ImplicitFlatConversions,
+    /// `&&`, `||` and `?:` take vectors.
+    VectorLogic,
+    /// `%` takes doubles, `/` minimum-precision integers, and `+=` and its kin a `bool`.
+    AnyArithmetic,
     /// `?:`, `==` and `!=` take structs and arrays.
     AggregateOperands,
+    /// The overload with the nearest types wins, be it an intrinsic or not.
+    NearestOverload,
+    /// An `out` argument may have more components than its parameter.
+    UnequalOutArguments,
 }
 
 impl Options {

@@ -17,6 +17,7 @@
 
 pub mod attribute;
 pub mod builtin_types;
+mod chain;
 mod checker;
 pub mod const_eval;
 mod convert;

@@ -80,8 +80,8 @@ impl Checker<'_> {
     pub(crate) fn declarations(&self, owner: DeclId, name: &str) -> impl Iterator<Item = (&Entity, Loc, bool)> {
         let own = if self.declared.is_empty() { None } else { self.declared.get(&member_key(owner, name)) };
         let own = own.map_or(&[][..], |own| own).iter().rev().map(|(entity, loc)| (entity, *loc, false));
-        let outer = self.env.symbols(name_key(name));
-        let outer = outer.filter(move |(symbol, _)| symbol.owner == owner && symbol.name == name);
+        let outer = self.env.symbols(name_key(name), owner);
+        let outer = outer.filter(move |(symbol, _)| symbol.name == name);
         own.chain(outer.map(|(symbol, is_late)| (&symbol.entity, symbol.loc, is_late)))
     }
 
@@ -308,8 +308,8 @@ impl Checker<'_> {
             return None;
         }
         let mut namespaces = self.frame.scope.levels().take_while(|(_, kind)| matches!(kind, ScopeKind::Namespace));
-        let (owner, _) = namespaces.find(|(owner, _)| *owner == overloads.owner())?;
-        overloads.get(DeclId::of_function(owner, name, args.map(|ty| (ty, ParamMode::In)), &[], false)).cloned()
+        let (owner, _) = namespaces.find(|(owner, _)| *owner == overloads.symbol.owner)?;
+        overloads.function(DeclId::of_function(owner, name, args.map(|ty| (ty, ParamMode::In)), &[], false)).cloned()
     }
 
     /// Adds the functions called `name` from the namespaces of the arguments' structs.

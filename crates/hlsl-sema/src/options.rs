@@ -3,7 +3,7 @@
 /// The settings of the checker. Results are shared only between equal settings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Options {
-    /// The year of the language: 2016, 2017, 2018 or 2021.
+    /// The year of the language: 2016, 2017, 2018 or 2021; any later year is HLSL 202x.
     pub version: u16,
     /// Major and minor version of the shader model.
     pub shader_model: (u8, u8),

@@ -3,8 +3,9 @@
 use std::ops::Add;
 
 use crate::{
-    Dialect,
+    Options,
     convert::{Leaf, common_scalar, leaves, precision},
+    leniency::Leniency,
     types::{Scalar, Type},
 };
 
@@ -37,11 +38,13 @@ impl Cost {
     pub(crate) const LEAST: Cost = Cost(1);
 
     /// The cost of a conversion that is known to be allowed.
-    pub(crate) fn of(from: &Type, to: &Type, dialect: Dialect) -> Cost {
+    pub(crate) fn of(from: &Type, to: &Type, options: &Options) -> Cost {
         if from == to {
             return Cost::default();
         }
-        if let (Dialect::Glslang, Some(source), Some(target)) = (dialect, from.scalar(), to.scalar()) {
+        if let (true, Some(source), Some(target)) =
+            (options.allows(Leniency::NearestOverload), from.scalar(), to.scalar())
+        {
             return Cost::by_distance(source, target, from.with_scalar(target) != *to);
         }
         let size = match from.flat_len().cmp(&to.flat_len()) {
@@ -60,15 +63,15 @@ impl Cost {
         }))
     }
 
-    /// glslang avoids narrowing, then a change of shape, and then picks the nearest type along one line.
+    /// glslang avoids a change of shape, and then picks the nearest type along one line.
     fn by_distance(from: Scalar, to: Scalar, reshapes: bool) -> Cost {
         let position = |scalar: Scalar| match scalar {
             Scalar::Bool => 0,
             _ if scalar.is_float() => 256 + scalar.bits(),
-            _ => scalar.bits() + u32::from(scalar.is_unsigned()),
+            _ => scalar.bits() / 2 + u32::from(scalar.is_unsigned()),
         };
         let (from, to) = (position(from), position(to));
-        Cost(u128::from(to < from) << 64 | u128::from(reshapes) << 32 | u128::from(from.abs_diff(to) + 1))
+        Cost(u128::from(reshapes) << 32 | u128::from(from.abs_diff(to) + 1))
     }
 }
 
@@ -130,7 +133,7 @@ mod tests {
     use super::{Scalar::*, *};
 
     fn cost(from: &Type, to: &Type) -> Cost {
-        Cost::of(from, to, Dialect::Dxc)
+        Cost::of(from, to, &Options::default())
     }
 
     #[test]

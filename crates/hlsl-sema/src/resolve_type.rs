@@ -8,11 +8,11 @@ use hlsl_syntax::{
 };
 
 use crate::{
-    Dialect,
     builtin_types::{self, Builtin},
     checker::Checker,
     decl::Modifiers,
     hir::Value,
+    leniency::Leniency,
     lookup::{Found, Qualifier},
     mention::Referent,
     scope::{Entity, ScopeKind},
@@ -112,7 +112,9 @@ impl Checker<'_> {
                 ty = self.unsigned(ty, token.offset());
             } else if flags(modifier).intersects(MAJORS) {
                 modifiers -= MAJORS;
-                if !matches!(ty.innermost(), Type::Matrix(..) | Type::Error) && self.options.dialect == Dialect::Dxc {
+                if !matches!(ty.innermost(), Type::Matrix(..) | Type::Error)
+                    && !self.options.allows(Leniency::MisplacedModifiers)
+                {
                     self.error(token.offset(), format!("'{}' can only be used with a matrix type", token.text()));
                 }
             }
@@ -295,7 +297,7 @@ impl Checker<'_> {
             Builtin::Matrix => {
                 shaped::<2>(&written).map(|(scalar, [rows, columns])| Type::Matrix(scalar, rows, columns))
             }
-            Builtin::Object(kind) => object(kind, written, major, self.options.dialect),
+            Builtin::Object(kind) => object(kind, written, major, self.options.allows(Leniency::AnyTexel)),
             Builtin::Ignored => Err(format!("'{name}' can only be the type of a variable, which is ignored")),
             Builtin::Unsupported(feature) => {
                 Err(format!("'{name}' belongs to {feature}, which hlslc does not support"))
@@ -333,7 +335,7 @@ fn object(
     kind: ObjectKind,
     mut args: Vec<TemplateArg>,
     major: Option<Major>,
-    dialect: Dialect,
+    takes_any_texel: bool,
 ) -> Result<Type, String> {
     use ObjectKind::*;
     // Whether an element type comes first, and how many integers may follow it.
@@ -350,7 +352,7 @@ fn object(
     let is_texel = matches!(kind, Texture(..) | SampledTexture(_) | SubpassInput { .. });
     let element = match args.first() {
         _ if !has_element => Type::Void,
-        None if is_texel && (dialect == Dialect::Glslang || has_default_texel(kind)) => Type::Vector(Scalar::F32, 4),
+        None if is_texel && (takes_any_texel || has_default_texel(kind)) => Type::Vector(Scalar::F32, 4),
         Some(TemplateArg::Type(_)) => args.remove(0).as_type().cloned().unwrap_or(Type::Void),
         _ => return Err(format!("'{kind}' needs a type as its first template argument")),
     };
@@ -362,7 +364,7 @@ fn object(
     let is_short_vector = matches!(element, Type::Scalar(_) | Type::Vector(..));
     let fault = match kind {
         _ if has_element && element == Type::Void => "'void' cannot be used as a type parameter".into(),
-        _ if is_texel && !is_short_vector && dialect == Dialect::Dxc => {
+        _ if is_texel && !is_short_vector && !takes_any_texel => {
             "elements of typed buffers and textures must be scalars or vectors".into()
         }
         _ if is_texel && element.flat_len() * u64::from(element.scalar().map_or(32, Scalar::bits)) > 128 => {

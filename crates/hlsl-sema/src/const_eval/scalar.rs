@@ -15,11 +15,11 @@ pub fn convert(value: Value, from: Scalar, to: Scalar) -> Value {
         Value::Float(value) if to == Scalar::Bool => Value::Bool(value != 0.0),
         Value::Int(value) if !to.is_float() => int(value, to),
         // Straight to 32 bits, because rounding twice can differ from rounding once.
-        Value::Int(value) if precision(to) == 32 => Value::Float((widen(value, from) as f32).into()),
+        Value::Int(value) if to.bits() == 32 => Value::Float((widen(value, from) as f32).into()),
         Value::Int(value) => float(widen(value, from) as f64, to),
         Value::Float(value) if to.is_float() => float(value, to),
         Value::Float(value) => {
-            let most = (1i128 << (precision(to) - u32::from(to.is_signed()))) - 1;
+            let most = (1i128 << (to.bits() - u32::from(to.is_signed()))) - 1;
             let least = if to.is_signed() { !most } else { 0 };
             Value::Int((value as i128).clamp(least, most) as i64)
         }
@@ -37,17 +37,12 @@ pub(super) fn cut(value: i64, bits: u32, scalar: Scalar) -> i64 {
     if scalar.is_signed() { value << unused >> unused } else { ((value as u64) << unused >> unused) as i64 }
 }
 
-/// The bits that a constant keeps. As in DXC, one of a minimum-precision type is the same on every device.
-fn precision(scalar: Scalar) -> u32 {
-    if scalar.is_min_precision() { 16 } else { scalar.bits() }
-}
-
 fn int(value: i64, scalar: Scalar) -> Value {
-    Value::Int(cut(value, precision(scalar), scalar))
+    Value::Int(cut(value, scalar.bits(), scalar))
 }
 
 fn float(value: f64, scalar: Scalar) -> Value {
-    Value::Float(match precision(scalar) {
+    Value::Float(match scalar.bits() {
         16 => half::f16::from_f64(value).to_f64(),
         32 => (value as f32).into(),
         _ => value,

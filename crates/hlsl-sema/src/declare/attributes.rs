@@ -76,7 +76,8 @@ impl Checker<'_> {
             }
             return None;
         }
-        let required = pattern.find(['?', '*']).unwrap_or(pattern.len());
+        let may_be_short = kind == AttributeKind::NumThreads && self.options.allows(Leniency::MisplacedModifiers);
+        let required = if may_be_short { 1 } else { pattern.find(['?', '*']).unwrap_or(pattern.len()) };
         let letters = || pattern.chars().filter(char::is_ascii_alphabetic);
         let repeated = letters().next_back().filter(|_| pattern.ends_with('*'));
         let count = node.args().count();
@@ -90,7 +91,11 @@ impl Checker<'_> {
         }
         let expected = letters().chain(repeated.into_iter().cycle());
         let args = node.args().zip(expected).map(|(arg, letter)| self.attribute_arg(arg, letter, &name));
-        Some(Attribute { kind, args: args.collect::<Option<_>>()?, loc })
+        let mut args: Args = args.collect::<Option<_>>()?;
+        if may_be_short {
+            args.resize(pattern.len(), AttributeArg::Int(1));
+        }
+        Some(Attribute { kind, args, loc })
     }
 
     fn attribute_arg(&mut self, arg: ast::Expr<'_>, letter: char, name: &str) -> Option<AttributeArg> {

@@ -12,6 +12,7 @@ use crate::{
     decl::{DeclId, Function, Modifiers, Param, ParamMode, Variable},
     flow,
     hir::{Definition, Expr, ExprKind, Stmt, StmtId, StmtKind},
+    leniency::Leniency,
     scope::{BodySource, Callable, Entity},
     types::{TemplateArg, Type},
 };
@@ -49,7 +50,7 @@ impl Checker<'_> {
 
     fn declared_function(&self, owner: DeclId, name: &str, id: DeclId) -> Option<Arc<Function>> {
         if let Some(overloads) = self.env.many_overloads(name).filter(|_| self.declared.is_empty()) {
-            return overloads.get(id).cloned();
+            return overloads.function(id).cloned();
         }
         self.declarations(owner, name).find_map(|(entity, ..)| match entity {
             Entity::Callable(Callable::Function(earlier)) if earlier.id == id => Some(earlier.clone()),
@@ -122,7 +123,9 @@ impl Checker<'_> {
     }
 
     fn check_signature(&mut self, node: ast::Function<'_>, result: &Variable, params: &[Param]) {
-        if matches!(node.ty(), ast::Type::Struct(def) if def.is_definition()) && self.options.dialect == Dialect::Dxc {
+        if matches!(node.ty(), ast::Type::Struct(def) if def.is_definition())
+            && !self.options.allows(Leniency::LooseStructs)
+        {
             self.error(node.ty().offset(), "a struct cannot be defined in the result type of a function");
         }
         self.check_rules(result, Role::Function);

@@ -76,7 +76,7 @@ impl Checker<'_> {
                     _ => checker.declare(member),
                 }
             }
-            if !checker.options.allows(Leniency::RepeatedFieldNames) {
+            if !checker.options.allows(Leniency::LooseStructs) {
                 checker.report_duplicates(&fields);
             }
             let mut def = head.completed(fields.into());
@@ -128,7 +128,7 @@ impl Checker<'_> {
             }
             self.check_rules(&var, Role::Field);
             if let Some(initializer) = declarator.initializer()
-                && !self.options.allows(Leniency::IgnoredFieldDefaults)
+                && !self.options.allows(Leniency::LooseStructs)
             {
                 self.error(initializer.offset(), "struct members cannot have default values");
             }

@@ -6,12 +6,13 @@ use hlsl_syntax::ast::{self, Decl};
 
 use super::{Role, Target};
 use crate::{
-    Dialect, GlobalItem,
+    GlobalItem,
     attribute::AttributeKind,
     builtin_types::{self, Builtin},
     checker::Checker,
     decl::{BufferBlock, DeclId, Global, Modifiers, Storage, Variable},
     hir::{Constant, ExprId, ExprKind, Fragment, Local, LocalId, StmtId, StmtKind},
+    leniency::Leniency,
     lookup::{Found, Qualifier},
     scope::Entity,
     types::{ObjectKind, Type},
@@ -150,7 +151,8 @@ impl Checker<'_> {
         };
         // A sampler's state block and a resource's initialiser belong to the effect framework.
         let initializer = initializer.filter(|_| !(is_own_descriptor && storage == Storage::Uniform));
-        let is_default = self.options.dialect == Dialect::Glslang || var.attributes.has(AttributeKind::VkConstantId);
+        let is_default =
+            self.options.allows(Leniency::InitializedGlobals) || var.attributes.has(AttributeKind::VkConstantId);
         if initializer.is_some() && storage == Storage::Uniform && !is_default {
             let message = format!("the initialiser of '{}' is ignored, since the variable is not static", var.name);
             self.warn("ignored-initializer", var.loc.offset, message);
@@ -173,7 +175,7 @@ impl Checker<'_> {
 
     /// glslang takes an initialised `const` global for a constant, where DXC makes it a uniform.
     fn is_glslang_constant(&self, var: &Variable, initializer: Option<ast::Expr<'_>>) -> bool {
-        self.options.dialect == Dialect::Glslang
+        self.options.allows(Leniency::InitializedGlobals)
             && initializer.is_some()
             && var.modifiers & (Modifiers::CONST | Modifiers::UNIFORM) == Modifiers::CONST
             && !var.attributes.has(AttributeKind::VkConstantId)
@@ -299,7 +301,7 @@ impl Checker<'_> {
             (var.name.clone(), var.ty.clone(), var.loc, var.modifiers.contains(Modifiers::CONST));
         let local = self.new_local(var);
         // As in C++, the name is visible in its own initialiser; glslang still sees the outer one there.
-        let binds_first = self.options.dialect == Dialect::Dxc;
+        let binds_first = !self.options.allows(Leniency::LateNames);
         if binds_first {
             self.bind(&name, Entity::Local(local), loc);
         }

@@ -8,7 +8,6 @@ use smol_str::format_smolstr;
 
 use super::{Operands, name::last_name, place::Category};
 use crate::{
-    Dialect,
     checker::Checker,
     convert::Style,
     decl::{Function, ParamMode},
@@ -98,8 +97,8 @@ impl Checker<'_> {
         }
         let is_method =
             |callable: &Callable| matches!(callable, Callable::Function(method) if method.receiver.is_some());
-        let is_hidden =
-            is_qualified || (self.options.dialect == Dialect::Dxc && callables.first().is_some_and(is_method));
+        let is_hidden = is_qualified
+            || (!self.options.allows(Leniency::NearestOverload) && callables.first().is_some_and(is_method));
         let built_in = namespace.or((!is_hidden).then_some(Namespace::Global));
         match built_in.and_then(|namespace| intrinsics::lookup(namespace, site.name)) {
             Some(overloads) if callables.is_empty() => self.call_intrinsic(&overloads, &site),

@@ -4,12 +4,12 @@ use std::{cmp::Reverse, sync::Arc};
 
 use super::{call::CallSite, place::Category};
 use crate::{
-    Dialect,
     checker::Checker,
     convert::{Style, is_convertible},
     decl::{Function, Modifiers, ParamMode, Storage},
     hir::{ExprId, ExprKind},
     intrinsics::{Overloads, Parameter},
+    leniency::Leniency,
     overload::Cost,
     scope::Callable,
     types::Type,
@@ -60,11 +60,10 @@ impl Checker<'_> {
     ) -> bool {
         let Ok(built_in) = self.resolve_intrinsic(overloads, site) else { return false };
         let converts = |(from, to): (&Type, &Parameter)| is_convertible(from, &to.ty, Style::Implicit, &self.options);
-        if self.options.dialect == Dialect::Dxc {
+        if !self.options.allows(Leniency::NearestOverload) {
             return site.types.iter().zip(&built_in.parameters).all(converts);
         }
-        let costs =
-            site.types.iter().zip(&built_in.parameters).map(|(from, to)| Cost::of(from, &to.ty, self.options.dialect));
+        let costs = site.types.iter().zip(&built_in.parameters).map(|(from, to)| Cost::of(from, &to.ty, &self.options));
         let cost = costs.fold(Cost::default(), |sum, cost| sum + cost);
         self.best_overload(callables, site).is_none_or(|best| cost < best.rank.0)
     }
@@ -103,7 +102,7 @@ impl Checker<'_> {
         for (index, (param, arg)) in function.params.iter().zip(&site.types).enumerate() {
             let (mode, ty) = (param.mode(), &param.var.ty);
             let cost = |from: &Type, to: &Type| match is_convertible(from, to, Style::Implicit, &self.options) {
-                true => Ok(Cost::of(from, to, self.options.dialect)),
+                true => Ok(Cost::of(from, to, &self.options)),
                 false => Err(Misfit::Type(index)),
             };
             total = total

@@ -1,11 +1,11 @@
 //! Writes conversions into the tree, and gives literals their types.
 
 use crate::{
-    Dialect,
     checker::Checker,
     const_eval,
     convert::{Style, is_convertible, precision},
     hir::{ExprId, ExprKind, Value},
+    leniency::Leniency,
     types::{ObjectKind, Scalar, Type},
 };
 
@@ -97,7 +97,7 @@ impl Checker<'_> {
 
     /// Whether constants that become this type keep only 16 bits, as in DXC, though it is computed with 32.
     pub(super) fn rounds_constants(&self, scalar: Scalar) -> bool {
-        scalar.is_min_precision() && self.options.dialect == Dialect::Dxc
+        scalar.is_min_precision() && !self.options.allows(Leniency::WideConstants)
     }
 
     /// Takes a constant on its way to a minimum-precision type through the 16-bit type of that kind.

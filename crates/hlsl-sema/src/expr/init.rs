@@ -36,25 +36,38 @@ impl Checker<'_> {
         self.construct(sized(ty, count.div_ceil(element_len)), operands, list.offset())
     }
 
-    /// glslang gives each item to one field, element or row. A lone scalar fills the whole, and zeros pad the rest.
+    /// glslang gives each item to one field, element or row. Zeros pad whatever is left short.
     fn list_by_member(&mut self, list: ast::InitList<'_>, ty: &Type) -> ExprId {
         let count = list.items().count();
         let ty = sized(ty, count as u64);
         let mut operands = Operands::new();
-        if count > 1 && member_type(&ty, count - 1).is_some() {
+        if count > 0 && member_type(&ty, count - 1).is_some() {
             for (index, item) in list.items().enumerate() {
-                operands.push(self.initializer(item, &member_type(&ty, index).unwrap_or(Type::Error)));
+                operands.push(self.member_initializer(item, member_type(&ty, index).unwrap_or(Type::Error)));
             }
         } else {
             self.list_operands(list, &mut operands);
         }
-        let missing = ty.flat_len().saturating_sub(self.flat_count(&operands));
-        match operands[..] {
-            _ if missing == 0 || ty.contains_object() => {}
-            [only] if matches!(self.ty(only), Type::Scalar(_)) => return self.converted(only, &ty),
-            _ => operands.push(self.zero(&Type::array(Type::INT, missing.try_into().ok()), list.offset())),
+        self.padded(ty, operands, list.offset())
+    }
+
+    fn member_initializer(&mut self, item: ast::Expr<'_>, ty: Type) -> ExprId {
+        if let ast::Expr::InitList(list) = item {
+            return self.list_by_member(list, &ty);
         }
-        self.construct(ty, operands, list.offset())
+        let value = self.expr(item);
+        match self.ty(value).flat_len() < ty.flat_len() {
+            true => self.padded(ty, [value].into_iter().collect(), item.offset()),
+            false => self.coerce(value, &ty),
+        }
+    }
+
+    fn padded(&mut self, ty: Type, mut operands: Operands, offset: u32) -> ExprId {
+        let missing = ty.flat_len().saturating_sub(self.flat_count(&operands));
+        if missing > 0 && !ty.contains_object() {
+            operands.push(self.zero(&Type::array(Type::INT, missing.try_into().ok()), offset));
+        }
+        self.construct(ty, operands, offset)
     }
 
     /// A value whose every scalar is zero.

@@ -9,25 +9,22 @@ mod conversion;
 mod equality;
 mod index;
 mod init;
+mod literal;
 mod member;
 mod name;
 mod operator;
 mod place;
 mod size;
 
-use hlsl_syntax::{
-    ast,
-    literal::{FloatSuffix, LiteralValue},
-};
+use hlsl_syntax::ast;
 use smallvec::SmallVec;
 
 use crate::{
     checker::Checker,
     const_eval,
     convert::Style,
-    hir::{Constant, ExprId, ExprKind, Value},
-    leniency::Leniency,
-    types::{Scalar, Type},
+    hir::{Constant, ExprId, ExprKind},
+    types::Type,
 };
 
 /// The checked arguments of a call or constructor.
@@ -123,40 +120,6 @@ impl Checker<'_> {
 
     fn is_constant_node(&self, id: ExprId) -> bool {
         matches!(self.frame.body[id].kind, ExprKind::Literal(_) | ExprKind::Constant(_))
-    }
-
-    fn literal(&mut self, literal: ast::Literal<'_>) -> ExprId {
-        let offset = literal.offset();
-        let is_typed = self.options.allows(Leniency::TypedLiterals);
-        let (value, written, scalar) = match literal.value() {
-            Err(error) => return self.fail(offset, error.to_string()),
-            Ok(LiteralValue::String(text)) => return self.add(ExprKind::String(text.into()), Type::String, offset),
-            Ok(LiteralValue::Bool(value)) => (Value::Bool(value), Scalar::Bool, Scalar::Bool),
-            Ok(LiteralValue::Int { value, unsigned, long, decimal }) => {
-                // To DXC a `long` has 32 bits.
-                let text = ast::View::syntax(literal).text();
-                let is_wide = long && (is_typed || text.contains("ll") || text.contains("LL"));
-                let scalar = match (is_wide, unsigned || (long && !is_wide && !decimal)) {
-                    (true, true) => Scalar::U64,
-                    (true, false) => Scalar::I64,
-                    (false, true) => Scalar::U32,
-                    (false, false) if is_typed || long => Scalar::I32,
-                    (false, false) => Scalar::LiteralInt,
-                };
-                (Value::Int(value as i64), Scalar::U64, scalar)
-            }
-            Ok(LiteralValue::Float(value, suffix)) => {
-                let scalar = match suffix {
-                    FloatSuffix::None if !is_typed => Scalar::LiteralFloat,
-                    FloatSuffix::Half if self.options.native_16bit => Scalar::F16,
-                    FloatSuffix::Double => Scalar::F64,
-                    _ => Scalar::F32,
-                };
-                (Value::Float(value), Scalar::F64, scalar)
-            }
-        };
-        let value = if scalar.is_literal() { value } else { const_eval::convert(value, written, scalar) };
-        self.add(ExprKind::Literal(value), Type::Scalar(scalar), offset)
     }
 
     fn cast_expr(&mut self, cast: ast::Cast<'_>) -> ExprId {

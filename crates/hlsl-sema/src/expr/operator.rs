@@ -156,7 +156,7 @@ impl Checker<'_> {
         let problem = match (op, scalar) {
             (Eq | Ne, _) => return Some(scalar),
             (_, Scalar::Bool) => return Some(Scalar::I32),
-            _ if self.options.allows(Leniency::AnyDivision) => return Some(scalar),
+            _ if self.options.allows(Leniency::AnyArithmetic) => return Some(scalar),
             (Div | Rem, Scalar::Min12Int | Scalar::Min16Int) => "signed minimum-precision integers; cast to int first",
             (Rem, Scalar::F64) => "doubles; cast to float first",
             _ => return Some(scalar),
@@ -222,7 +222,7 @@ impl Checker<'_> {
         let computed = ty.with_scalar(self.computation_scalar(op, target, value, offset)?);
         if ty.scalar() == Some(Scalar::Bool)
             && !matches!(op, BitAnd | BitOr | BitXor)
-            && !self.options.allows(Leniency::BoolArithmetic)
+            && !self.options.allows(Leniency::AnyArithmetic)
         {
             self.error(offset, format!("operator '{}=' cannot be used on '{ty}'", op.text()));
             return None;

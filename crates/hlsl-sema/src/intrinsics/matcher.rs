@@ -286,6 +286,7 @@ impl<'a> Slots<'a> {
         let is_glslang = self.call.options.dialect == Dialect::Glslang;
         match (form, shape) {
             (Form::Matrix(..), Shape::Scalar) if is_glslang => None,
+            (Form::Matrix(..), Shape::Scalar) if self.call.options.dialect == Dialect::Glslang => None,
             (_, Shape::Scalar) | (Form::Scalar, Shape::Vector(1) | Shape::Matrix(1, 1)) => Some(()),
             (Form::Scalar, _) if is_glslang => Some(()),
             (Form::Slot, _) => self.shape.meet(shape).map(|met| self.shape = met),
