@@ -3,6 +3,7 @@
 mod build;
 mod cmake;
 mod compile;
+mod intrinsics;
 #[cfg(feature = "lsp")]
 mod neovim;
 

@@ -19,11 +19,9 @@ pub(super) fn lower(cx: &mut Context, call: &Call) -> Lowered<Value> {
         None => (target(cx, &call.places[0])?, &call.args[..]),
     };
     let b = &mut cx.b;
-    if let Some((StorageClass::Function | StorageClass::Private, _)) = b.as_pointer(b.ty(pointer)) {
+    if !b.as_pointer(b.ty(pointer)).is_some_and(|(class, _)| is_shared(class)) {
         let name = call.intrinsic.name();
-        return Err(cx.error(format!(
-            "'{name}' needs groupshared memory or a writable resource, not a local or static variable"
-        )));
+        return Err(cx.error(format!("'{name}' needs groupshared memory or a writable resource")));
     }
     let (op, own_type, stored_type) = (opcode(b, call.intrinsic, operands[0]), b.ty(operands[0]), b.pointee(pointer));
     // HLSL gives the expected value first, and SPIR-V last.
@@ -40,6 +38,11 @@ fn target(cx: &mut Context, place: &Place) -> Lowered<Value> {
         }
         _ => cx.pointer(place),
     }
+}
+
+fn is_shared(class: StorageClass) -> bool {
+    use StorageClass::*;
+    matches!(class, Workgroup | TaskPayloadWorkgroupEXT | Uniform | StorageBuffer | PhysicalStorageBuffer | Image)
 }
 
 fn opcode(b: &Builder, intrinsic: I, value: Value) -> S {

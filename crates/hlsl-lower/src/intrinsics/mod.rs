@@ -129,7 +129,7 @@ fn dispatch(cx: &mut Context, call: &Call) -> Lowered<Values> {
                 .ok_or_else(|| cx.error("tessellation factors can be processed only in a hull shader"))?;
             tessellation::lower(&mut cx.b, intrinsic, spacing, args)
         }
-        Family::Later => return Err(cx.error("work graphs and Shader Model 6.9 are not supported")),
+        Family::Later => return Err(cx.error("work graphs, and Shader Model 6.9 and later, are not supported")),
         Family::Vk => vk::lower(cx, call)?,
         Family::Miscellany => smallvec![miscellany(b, call)],
         Family::Unsupported => return Err(cx.error(format!("Vulkan has no equivalent of '{}'", intrinsic.name()))),
@@ -146,8 +146,6 @@ fn lower_wave(cx: &mut Context, call: &Call) -> Lowered<Values> {
     }
     let b = &mut cx.b;
     let built_in = match intrinsic {
-        Intrinsic::GetGroupWaveCount => BuiltIn::NumSubgroups,
-        Intrinsic::GetGroupWaveIndex => BuiltIn::SubgroupId,
         Intrinsic::WaveGetLaneCount => BuiltIn::SubgroupSize,
         Intrinsic::WaveGetLaneIndex => BuiltIn::SubgroupLocalInvocationId,
         Intrinsic::WaveMatch => return Ok(smallvec![wave::matching_lanes(b, call.args[0])]),
@@ -167,18 +165,19 @@ fn lower_stage_output(cx: &mut Context, call: &Call) -> Lowered<()> {
 }
 
 fn miscellany(b: &mut ir::Builder, call: &Call) -> Value {
-    let set = match call.intrinsic {
-        Intrinsic::CheckAccessFullyMapped => return b.emit(S::ImageSparseTexelsResident, call.ty, &call.args),
+    /// The only instruction of its set.
+    const DEBUG_PRINTF: Value = Value::literal(1);
+    match call.intrinsic {
+        Intrinsic::CheckAccessFullyMapped => b.emit(S::ImageSparseTexelsResident, call.ty, &call.args),
         Intrinsic::NonUniformResourceIndex => {
             let copy = b.same(S::CopyObject, &call.args);
             b.add_flags(copy, Flags::NON_UNIFORM);
-            return copy;
+            copy
         }
-        Intrinsic::Printf => "NonSemantic.DebugPrintf",
-        _ => "NonSemantic.DebugBreak",
-    };
-    // Each of the two sets has a single instruction, numbered 1.
-    let mut operands = call.args.clone();
-    operands.insert_from_slice(0, &[b.ext_set(set), Value::literal(1)]);
-    b.emit(S::ExtInst, ir::Type::VOID, &operands)
+        _ => {
+            let mut operands = call.args.clone();
+            operands.insert_from_slice(0, &[b.ext_set("NonSemantic.DebugPrintf"), DEBUG_PRINTF]);
+            b.emit(S::ExtInst, ir::Type::VOID, &operands)
+        }
+    }
 }

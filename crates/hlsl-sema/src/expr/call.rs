@@ -16,7 +16,7 @@ use crate::{
     leniency::Leniency,
     lookup::Resolved,
     scope::Callable,
-    types::{ObjectKind, TemplateArg, Type},
+    types::{ObjectKind, Scalar, TemplateArg, Type},
 };
 
 /// A call whose arguments are checked, and whose callee is still to be chosen.
@@ -261,13 +261,14 @@ impl Checker<'_> {
     }
 
     fn call_intrinsic(&mut self, overloads: &Overloads, site: &CallSite<'_>) -> Option<ExprId> {
-        let intrinsics::Resolved { intrinsic, parameters, result } = match self.resolve_intrinsic(overloads, site) {
-            Ok(resolved) => resolved,
-            Err(mismatch) => {
-                self.error(site.offset, mismatch.to_string());
-                return None;
-            }
-        };
+        let intrinsics::Resolved { intrinsic, parameters, result, is_literal } =
+            match self.resolve_intrinsic(overloads, site) {
+                Ok(resolved) => resolved,
+                Err(mismatch) => {
+                    self.error(site.offset, mismatch.to_string());
+                    return None;
+                }
+            };
         let mut args = SmallVec::<[Argument; 4]>::new();
         for (&arg, intrinsics::Parameter { ty, mode }) in site.args.iter().zip(parameters) {
             let is_atomic_target = mode == ParamMode::Reference && site.name.starts_with("Interlocked");
@@ -281,10 +282,6 @@ impl Checker<'_> {
             (Intrinsic::Select | Intrinsic::SelectObject, _, [condition, a, b]) => {
                 ExprKind::Select { condition: condition.value, then: a.value, otherwise: b.value }
             }
-            (_, None, [pointer]) if let Some(fault) = pointer_cast_fault(site.name, &pointer.ty, &result) => {
-                self.error(site.offset, fault);
-                return None;
-            }
             (_, receiver, _) => {
                 if let Some(query) = receiver.filter(|&id| self.ty(id).object_kind() == Some(ObjectKind::RayQuery)) {
                     self.note_written(query);
@@ -294,15 +291,8 @@ impl Checker<'_> {
             }
         };
         let result = self.complete(&result);
-        Some(self.add(kind, result, site.offset))
+        let literal_type = is_literal.then(|| result.with_scalar(Scalar::LiteralFloat));
+        let call = self.add(kind, result, site.offset);
+        Some(literal_type.map_or(call, |ty| self.add(ExprKind::Convert(call), ty, site.offset)))
     }
-}
-
-fn pointer_cast_fault(name: &str, from: &Type, to: &Type) -> Option<&'static str> {
-    let (from, to) = from.as_object().zip(to.as_object()).filter(|_| name.ends_with("_pointer_cast"))?;
-    let is_base = || from.element.as_struct()?.path_to_base(to.element.as_struct()?);
-    if name.starts_with("static") && from.element != to.element && is_base().is_none() {
-        return Some("vk::static_pointer_cast can only cast to a pointer to a base");
-    }
-    (to.int_arg(0)? > from.int_arg(0)?).then_some("a buffer pointer cannot be cast to a greater alignment")
 }

@@ -153,6 +153,9 @@ impl Checker<'_> {
                 }
                 ExprKind::Select { condition, then: self.converted(then, to), otherwise: self.converted(otherwise, to) }
             }
+            // The result of an intrinsic on literals.
+            ExprKind::Convert(call) if self.ty(call) == to => return call,
+            ExprKind::Convert(call) => ExprKind::Convert(call),
             _ => return id,
         };
         self.add(kind, to.clone(), self.frame.body[id].offset)

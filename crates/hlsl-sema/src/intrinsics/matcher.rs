@@ -37,6 +37,8 @@ pub struct Resolved {
     pub parameters: SmallVec<[Parameter; 4]>,
     /// The type of the result.
     pub result: Type,
+    /// Whether only literals chose the result's `float`, so that its context may choose another type.
+    pub is_literal: bool,
 }
 
 /// A parameter of a [`Resolved`] call.
@@ -164,31 +166,19 @@ impl Sort {
     fn admits(self, ty: &Type, dialect: Dialect) -> bool {
         use ObjectKind as Kind;
         let kind = ty.object_kind();
-        let is_sampler = matches!(kind, Some(Kind::Sampler | Kind::ComparisonSampler | Kind::HeapSampler));
+        let is_sampler = matches!(kind, Some(Kind::Sampler | Kind::ComparisonSampler));
         match self {
             Sort::Object => kind.is_some(),
             Sort::Sampler => is_sampler && (kind != Some(Kind::ComparisonSampler) || dialect == Dialect::Glslang),
             Sort::ComparisonSampler => is_sampler && kind != Some(Kind::Sampler),
             Sort::AnySampler => is_sampler,
             Sort::SampledTexture => matches!(kind, Some(Kind::SampledTexture(_) | Kind::Sampler)),
-            Sort::AccelerationStructure => matches!(kind, Some(Kind::AccelerationStructure | Kind::HeapResource)),
+            Sort::AccelerationStructure => kind == Some(Kind::AccelerationStructure),
             Sort::BufferPointer => kind == Some(Kind::BufferPointer),
             Sort::Struct => ty.as_struct().is_some() || kind == Some(Kind::ConstantBuffer),
             Sort::RayDesc => ty.as_struct().is_some_and(|def| def.name == "RayDesc"),
             Sort::String => *ty == Type::String,
         }
-    }
-
-    /// The parameter's type for an admitted argument. An entry of a heap gets its type here.
-    fn parameter(self, argument: &Type) -> Type {
-        let kind = match (self, argument.as_object()) {
-            (Sort::ComparisonSampler, _) => ObjectKind::ComparisonSampler,
-            (Sort::AccelerationStructure, _) => ObjectKind::AccelerationStructure,
-            (Sort::Struct, Some(buffer)) => return buffer.element.clone(),
-            (_, Some(object)) if object.kind == ObjectKind::HeapSampler => ObjectKind::Sampler,
-            _ => return argument.clone(),
-        };
-        if argument.object_kind() == Some(kind) { argument.clone() } else { Type::object(kind, Type::Void) }
     }
 }
 
@@ -228,7 +218,10 @@ impl<'a> Slots<'a> {
             _ => &Type::UINT,
         };
         let result = self.decode(self.row.result.pattern, model).ok_or(Fault::Template)?;
-        Ok(Resolved { intrinsic, parameters, result })
+        let is_literal = self.element.is_some_and(Scalar::is_literal)
+            && matches!(self.row.result.pattern, Pattern::Numeric(Element::Slot, _))
+            && result.scalar() == Some(Scalar::F32);
+        Ok(Resolved { intrinsic, parameters, result, is_literal })
     }
 
     /// One descriptor for each argument, if the row takes that many.
@@ -258,7 +251,7 @@ impl<'a> Slots<'a> {
                 self.bind_form(form, Shape::of(argument))
             }
             Pattern::Own(sort) => sort.admits(argument, self.call.options.dialect).then_some(()),
-            Pattern::Given => (*argument != Type::Void && is_plain_data(argument)).then_some(()),
+            Pattern::Given => is_plain_data(argument).then_some(()),
             _ => (*argument != Type::Void).then_some(()),
         }
     }
@@ -312,13 +305,14 @@ impl<'a> Slots<'a> {
             Pattern::Void => Type::Void,
             Pattern::Numeric(element, form) => self.decode_form(form).with(self.decode_element(element)),
             Pattern::Contents => self.contents().clone(),
-            Pattern::Own(sort) => sort.parameter(argument),
+            Pattern::Own(Sort::Struct) if let Some(buffer) = argument.as_object() => buffer.element.clone(),
+            Pattern::Own(_) => argument.clone(),
             Pattern::Given => match given {
                 [] if self.call.options.version < 2018 && self.call.object.is_some() && argument.flat_len() == 1 => {
                     Type::UINT
                 }
                 [] => concrete(argument),
-                [TemplateArg::Type(ty)] if *ty != Type::Void && is_plain_data(ty) => ty.clone(),
+                [TemplateArg::Type(ty)] if is_plain_data(ty) => ty.clone(),
                 _ => return None,
             },
             Pattern::GivenPointer => {
@@ -363,7 +357,8 @@ impl<'a> Slots<'a> {
 
 /// Whether values of the type can lie in a buffer.
 fn is_plain_data(ty: &Type) -> bool {
-    !ty.contains_resource() && *ty != Type::String
+    let mut levels = std::iter::successors(ty.as_array(), |array| array.element.as_array());
+    !matches!(ty, Type::Void | Type::String) && !ty.contains_resource() && levels.all(|array| array.length.is_some())
 }
 
 fn concrete(ty: &Type) -> Type {

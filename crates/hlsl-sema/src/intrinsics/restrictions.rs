@@ -2,7 +2,7 @@
 
 use super::{Call, Intrinsic as I, Resolved, texel_scalar};
 use crate::options::Dialect;
-use crate::types::{ObjectKind, ObjectType, Scalar, Type};
+use crate::types::{ObjectKind, ObjectType, Scalar};
 
 /// Says what is wrong with a call that fits its row, if anything is.
 pub(super) fn violation(call: &Call<'_>, resolved: &Resolved) -> Option<String> {
@@ -38,22 +38,10 @@ fn unfilterable(call: &Call<'_>, name: &str, allows_integers: bool) -> Option<St
 }
 
 fn bad_pointer_cast(intrinsic: I, from: &ObjectType, to: &ObjectType) -> Option<String> {
-    if intrinsic == I::StaticPointerCast && !is_or_derives_from(&from.element, &to.element) {
+    let path_to_base = || from.element.as_struct()?.path_to_base(to.element.as_struct()?);
+    if intrinsic == I::StaticPointerCast && from.element != to.element && path_to_base().is_none() {
         return Some(format!("'{}' is not a base of '{}'", to.element, from.element));
     }
     (to.int_arg(0).unwrap_or(0) > from.int_arg(0).unwrap_or(0))
         .then(|| "a cast cannot raise the alignment of a buffer pointer".to_owned())
-}
-
-fn is_or_derives_from(derived: &Type, base: &Type) -> bool {
-    let mut pending = vec![derived];
-    let mut seen = rustc_hash::FxHashSet::default();
-    while let Some(ty) = pending.pop() {
-        if ty == base {
-            return true;
-        }
-        let fields = ty.as_struct().filter(|def| seen.insert(def.id)).into_iter().flat_map(|def| &def.fields);
-        pending.extend(fields.filter(|field| field.is_base).map(|field| &field.var.ty));
-    }
-    false
 }

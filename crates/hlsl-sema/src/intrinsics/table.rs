@@ -373,10 +373,6 @@ table! {
     }
 
     "Waves and quads", Global, Wave {
-        /// The number of waves in the group.
-        GetGroupWaveCount() -> UINT;
-        /// This wave's index in the group.
-        GetGroupWaveIndex() -> UINT;
         /// Whether `condition` holds in the whole quad.
         QuadAll(condition: BOOL) -> BOOL;
         /// Whether `condition` holds somewhere in the quad.
@@ -533,8 +529,6 @@ table! {
     "Resources and debugging", Global, Miscellany {
         /// Whether the access that gave `status` touched only resident memory.
         CheckAccessFullyMapped(status: UNSIGNED) -> BOOL;
-        /// Stops in a debugger.
-        DebugBreak();
         /// Marks a resource index that may differ between lanes.
         NonUniformResourceIndex<Any>(index: T) -> T;
         /// Prints through the validation layer.
@@ -904,9 +898,15 @@ table! {
         WriteSamplerFeedbackLevel(texture: OBJECT, s: SAMPLER; rest: REST);
     }
 
-    "Work graphs and Shader Model 6.9, which are not supported: an error if reached", Global, Later {
+    "Work graphs and shader models after 6.8, which are not supported: an error if reached", Global, Later {
         /// The cluster that the hit primitive belongs to.
         ClusterId: ClusterID() -> UINT;
+        /// Stops in a debugger.
+        DebugBreak();
+        /// The number of waves in the group.
+        GetGroupWaveCount() -> UINT;
+        /// This wave's index in the group.
+        GetGroupWaveIndex() -> UINT;
         /// How much deeper a node may recurse.
         GetRemainingRecursionLevels() -> UINT;
     }
