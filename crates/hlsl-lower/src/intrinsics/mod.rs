@@ -37,6 +37,7 @@ use ops::{Ops, Values, by_rows};
 use crate::context::{Context, Lowered, Typed};
 use crate::interface;
 use crate::place::Place;
+use crate::types::precision_flags;
 
 /// A call whose arguments have been evaluated.
 struct Call<'a> {
@@ -75,6 +76,9 @@ pub(crate) fn lower_call(cx: &mut Context, hir: &IntrinsicCall, result: &Type) -
     let call = evaluate(cx, hir, result)?;
     let mut outcome = dispatch(cx, &call)?.into_iter();
     let value = if *result == Type::Void { None } else { outcome.next() };
+    if let Some(value) = value.filter(|value| value.is_inst()) {
+        cx.b.add_flags(value, precision_flags(result));
+    }
     let places = hir.args.iter().filter(|arg| arg.mode != ParamMode::In).zip(&call.places);
     let outs = places.filter(|(arg, _)| matches!(arg.mode, ParamMode::Out | ParamMode::InOut));
     for ((arg, place), value) in outs.zip(outcome) {
