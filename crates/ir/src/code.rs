@@ -422,7 +422,10 @@ impl Module {
         self.set_operands(inst, &[]);
         if self.code[inst].first_child != NONE {
             let nested: Vec<Value> = self.regions(inst).flat_map(|region| self.walk(region)).collect();
-            nested.into_iter().for_each(|inst| self.set_operands(inst, &[]));
+            for inst in nested {
+                self.set_operands(inst, &[]);
+                self.code[inst].parent = NONE;
+            }
         }
     }
 
