@@ -64,6 +64,11 @@ impl Db for Database {
 }
 
 impl Database {
+    /// For a compile in which no file will change, so that none becomes an input and salsa records no dependencies.
+    pub(crate) fn without_files() -> Database {
+        Database::new(Box::new(|_: &Path| None))
+    }
+
     pub(crate) fn new(file_system: Box<dyn FileSystem>) -> Database {
         let sources = Sources { file_system, inputs: Mutex::default() };
         Database { storage: salsa::Storage::default(), sources: Arc::new(sources), modules: Arc::default() }

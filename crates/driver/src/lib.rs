@@ -34,6 +34,7 @@ pub mod reflect;
 mod report;
 mod session;
 
+use std::mem::ManuallyDrop;
 use std::path::Path;
 
 pub use crate::compilation::{Analysis, Compilation, Error};
@@ -50,19 +51,17 @@ use crate::pipeline::Mode;
 
 /// Compiles one job with nothing cached.
 pub fn compile(job: &Job, files: &dyn FileSystem) -> Compilation {
-    compile_once(job, files, Mode::Alone)
+    compile_once(&Database::without_files(), job, files, Mode::Alone)
 }
 
-/// Like [`compile`], but faster because it frees nothing: for a process that is about to exit.
+/// Like [`compile`], but faster: it frees nothing, and checks a large unit on several threads. For a process that is
+/// about to exit.
 pub fn compile_before_exit(job: &Job, files: &dyn FileSystem) -> Compilation {
-    compile_once(job, files, Mode::BeforeExit)
+    let db = ManuallyDrop::new(Database::without_files());
+    compile_once(&db, job, files, Mode::BeforeExit(&db))
 }
 
-fn compile_once(job: &Job, files: &dyn FileSystem, mode: Mode<'_>) -> Compilation {
-    // No file will change, so none becomes an input, and salsa records no dependencies.
-    let db = Database::new(Box::new(|_: &Path| None));
+fn compile_once(db: &Database, job: &Job, files: &dyn FileSystem, mode: Mode<'_>) -> Compilation {
     let lex = |identity: &Path| database::lex(database::read_text(files, identity));
-    let compilation = pipeline::compile(&db, job, Resolver::new(files, &lex, &job.options), mode);
-    mode.dispose(db);
-    compilation
+    pipeline::compile(db, job, Resolver::new(files, &lex, &job.options), mode)
 }

@@ -6,6 +6,7 @@ use tracing::info_span;
 
 use crate::back_end;
 use crate::compilation::{Analysis, Compilation};
+use crate::database::Database;
 use crate::includes::Resolver;
 use crate::macros::initial_macros;
 use crate::module_cache::ModuleCache;
@@ -17,15 +18,15 @@ use crate::report::Report;
 pub(crate) enum Mode<'a> {
     /// Nothing that could use its work.
     Alone,
-    /// The end of the process, so that nothing needs to be freed.
-    BeforeExit,
+    /// The end of the process, so that nothing needs to be freed, and other cores may help.
+    BeforeExit(&'a Database),
     /// More compiles, which share modules.
     InSession(&'a ModuleCache),
 }
 
 impl Mode<'_> {
     pub(crate) fn dispose<T>(self, value: T) {
-        if matches!(self, Mode::BeforeExit) {
+        if matches!(self, Mode::BeforeExit(_)) {
             std::mem::forget(value);
         }
     }
@@ -42,7 +43,7 @@ pub(crate) fn compile(db: &dyn hlsl_sema::Db, job: &Job, mut resolver: Resolver<
 
     // After a missing header, every later error would only be its echo.
     if options.last_phase >= Phase::Check && !report.has_errors() {
-        let program = check(db, &unit, &check_options(options), &mut report);
+        let program = check(db, &unit, &check_options(options), &mut report, mode);
         if options.last_phase >= Phase::Generate && !report.has_errors() {
             back_end::generate(&unit, &program, options, &mut compilation, &mut report, mode);
         }
@@ -59,7 +60,7 @@ pub(crate) fn analyze(db: &dyn hlsl_sema::Db, job: &Job, mut resolver: Resolver<
     let unit = preprocess(job, &mut resolver, for_editor, &mut report);
     let (before_check, is_incomplete) = (report.diagnostics.len(), report.has_errors());
     let for_editor = hlsl_sema::Options { record_mentions: true, ..check_options(&job.options) };
-    let program = check(db, &unit, &for_editor, &mut report);
+    let program = check(db, &unit, &for_editor, &mut report, Mode::Alone);
     if is_incomplete {
         report.diagnostics.truncate(before_check);
     }
@@ -105,9 +106,18 @@ fn check_options(options: &Options) -> hlsl_sema::Options {
     }
 }
 
-fn check(db: &dyn hlsl_sema::Db, unit: &Unit, options: &hlsl_sema::Options, report: &mut Report<'_>) -> Program {
+fn check(
+    db: &dyn hlsl_sema::Db,
+    unit: &Unit,
+    options: &hlsl_sema::Options,
+    report: &mut Report<'_>,
+    mode: Mode<'_>,
+) -> Program {
     let _span = info_span!("check").entered();
-    let program = hlsl_sema::check(db, unit, options);
+    let program = match mode {
+        Mode::BeforeExit(db) => hlsl_sema::check_in_parallel(db, unit, options),
+        Mode::Alone | Mode::InSession(_) => hlsl_sema::check(db, unit, options),
+    };
     report.add_all(unit, &program.diagnostics);
     program
 }

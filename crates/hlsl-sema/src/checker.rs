@@ -11,6 +11,7 @@ use crate::{
     Diagnostic, GlobalItem, Options,
     decl::{DeclId, Function, StructDef},
     env::Env,
+    fingerprint::KeyFilter,
     hir::{Body, Definition, Expr, ExprId, ExprKind, Fragment},
     locals::Locals,
     mention::Mention,
@@ -51,6 +52,8 @@ pub(crate) struct Checker<'a> {
     pub(crate) frame: Frame,
     /// What has been declared while checking this chunk, by owner and name, latest last.
     pub(crate) declared: FxHashMap<u64, SmallVec<[(Entity, Loc); 1]>>,
+    /// The keys of the names in `env` and `declared`.
+    pub(crate) symbol_keys: KeyFilter,
     /// The instances of struct and variable templates whose members are in `declared`.
     pub(crate) instances: FxHashMap<DeclId, Entity>,
     /// Faults inside a struct's instance, which count even if a failed deduction asked for the instance.
@@ -111,6 +114,7 @@ impl<'a> Checker<'a> {
             env,
             frame: Frame::new(Source::default(), Scope::default()),
             declared: FxHashMap::default(),
+            symbol_keys: env.keys(),
             instances: FxHashMap::default(),
             instance_diagnostics: Vec::new(),
             depth: 0,
@@ -133,6 +137,8 @@ impl<'a> Checker<'a> {
 
     pub(crate) fn check_body(mut self, key: ChunkKey, chunk: &Chunk, function: &Arc<Function>) -> Checked {
         self.frame = Frame::new(self.source(key, chunk), function.scope.clone());
+        // About two tokens in three become an expression.
+        self.frame.body.exprs = la_arena::Arena::with_capacity(chunk.tokens().size_hint().0 * 2 / 3);
         self.begin_function(function);
         let parse = parse_body(chunk, &self);
         if let Some(block) = parse.block() {

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use crate::{
     chain::Chain,
     decl::DeclId,
-    fingerprint::name_key,
+    fingerprint::{KeyFilter, OPERATOR, USING, name_key},
     scope::{Entity, Symbol},
     types::Type,
 };
@@ -40,6 +40,12 @@ impl Visible {
 }
 
 impl Env {
+    pub(crate) fn keys(&self) -> KeyFilter {
+        let mut keys = KeyFilter::default();
+        self.names.iter().for_each(|name| keys.insert(name.key));
+        keys
+    }
+
     fn visible(&self, key: u64) -> Option<&Visible> {
         self.names.binary_search_by_key(&key, |name| name.key).ok().map(|index| &self.names[index])
     }
@@ -63,6 +69,7 @@ impl Env {
 #[derive(Debug, Default)]
 pub(crate) struct SymbolTable {
     entries: FxHashMap<u64, Entry>,
+    needed_by_types: KeyFilter,
     /// Marks the entries that the current `gather` has taken.
     stamp: u32,
 }
@@ -91,6 +98,9 @@ impl SymbolTable {
             Entity::Type(Type::Struct(def), _) => !def.is_complete,
             entity => matches!(entity, Entity::Template(_)),
         };
+        if is_needed_by_types {
+            self.needed_by_types.insert(key);
+        }
         let previous = self.entries.get(&key).map(|entry| entry.chain.clone());
         let chain = Arc::new(Chain::new(symbol, [origin.fingerprint, key], origin.item, previous));
         let fresh = || Entry { chain: chain.clone(), needs: Vec::new(), is_needed_by_types, stamp: 0 };
@@ -116,8 +126,8 @@ impl SymbolTable {
             let late = horizon.map_or(0, |horizon| entry.chain.links().take_while(|link| link.item > horizon).count());
             names.push(Visible { key, chain: entry.chain.clone(), late: late as u32 });
         };
-        take(name_key("using"), &mut pending);
-        take(name_key("operator"), &mut pending);
+        take(USING, &mut pending);
+        take(OPERATOR, &mut pending);
         if let Some(chunk) = chunk {
             chunk.identifiers().for_each(|name| take(name_key(name), &mut pending));
         }
@@ -134,7 +144,7 @@ impl SymbolTable {
     /// The names in `env` that the types declared against it may refer to.
     pub(crate) fn needed_by_types(&self, env: &Env) -> Vec<u64> {
         let keys = env.names.iter().map(|name| name.key);
-        keys.filter(|key| self.entries[key].is_needed_by_types).collect()
+        keys.filter(|&key| self.needed_by_types.may_hold(key) && self.entries[&key].is_needed_by_types).collect()
     }
 
     /// Every symbol, in no particular order.

@@ -37,6 +37,7 @@ mod lookup;
 pub mod mention;
 mod options;
 mod overload;
+mod parallel;
 mod program;
 mod recursion;
 mod resolve_type;
@@ -54,6 +55,7 @@ pub use crate::{
     db::Db,
     diagnostic::{Diagnostic, Severity},
     options::{Dialect, Options},
+    parallel::check_in_parallel,
     program::{GlobalItem, Program},
     resolve_type::{MAX_TYPE_DEPTH, MAX_TYPE_SCALARS},
     templates::{MAX_INSTANCES, MAX_TEMPLATE_DEPTH, Template},

@@ -4,13 +4,16 @@ use hlsl_syntax::Loc;
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
-use crate::scope::Entity;
+use crate::{fingerprint::name_key, scope::Entity};
+
+/// Enough for most functions, which then never grow the tables.
+const USUAL_COUNT: usize = 14;
 
 #[derive(Default)]
 pub(crate) struct Locals {
     stack: Vec<LocalName>,
-    /// The index in `stack` of what each name stands for now.
-    latest: FxHashMap<SmolStr, u32>,
+    /// The index in `stack` of what each key stands for now.
+    latest: FxHashMap<u64, u32>,
     /// Where the innermost block's names begin.
     block_start: u32,
 }
@@ -19,6 +22,7 @@ pub(crate) struct LocalName {
     pub(crate) name: SmolStr,
     pub(crate) entity: Entity,
     pub(crate) loc: Loc,
+    key: u64,
     shadowed: Option<u32>,
 }
 
@@ -27,13 +31,23 @@ pub(crate) struct OpenBlock(u32);
 
 impl Locals {
     pub(crate) fn get(&self, name: &str) -> Option<&Entity> {
-        self.latest.get(name).map(|&index| &self.stack[index as usize].entity)
+        self.by_key(name_key(name))
+    }
+
+    #[inline]
+    pub(crate) fn by_key(&self, key: u64) -> Option<&Entity> {
+        self.latest.get(&key).map(|&index| &self.stack[index as usize].entity)
     }
 
     /// Declares a name, and returns an earlier declaration of it in the same block.
     pub(crate) fn declare(&mut self, name: SmolStr, entity: Entity, loc: Loc) -> Option<&LocalName> {
-        let shadowed = self.latest.insert(name.clone(), self.stack.len() as u32);
-        self.stack.push(LocalName { name, entity, loc, shadowed });
+        if self.stack.capacity() == 0 {
+            self.stack.reserve(USUAL_COUNT);
+            self.latest.reserve(USUAL_COUNT);
+        }
+        let key = name_key(&name);
+        let shadowed = self.latest.insert(key, self.stack.len() as u32);
+        self.stack.push(LocalName { name, entity, loc, key, shadowed });
         shadowed.filter(|&index| index >= self.block_start).map(|index| &self.stack[index as usize])
     }
 
@@ -44,8 +58,8 @@ impl Locals {
     pub(crate) fn close(&mut self, block: OpenBlock) {
         for local in self.stack.drain(self.block_start as usize..).rev() {
             match local.shadowed {
-                Some(index) => self.latest.insert(local.name, index),
-                None => self.latest.remove(&local.name),
+                Some(index) => self.latest.insert(local.key, index),
+                None => self.latest.remove(&local.key),
             };
         }
         self.block_start = block.0;

@@ -13,7 +13,7 @@ use crate::{
     builtin_types,
     checker::Checker,
     decl::{DeclId, FieldPath, Function, Global, ParamMode, StructDef},
-    fingerprint::name_key,
+    fingerprint::{USING, name_key},
     hir::{LocalId, Value},
     intrinsics::Namespace,
     scope::{Callable, Entity, Scope, ScopeKind, Symbol},
@@ -73,6 +73,7 @@ impl Checker<'_> {
         if !self.frame.scope.is_generic() {
             self.out.symbols.push(Symbol { name: name.into(), owner, entity: entity.clone(), loc });
         }
+        self.symbol_keys.insert(name_key(name));
         self.declared.entry(member_key(owner, name)).or_default().push((entity, loc));
     }
 
@@ -87,7 +88,9 @@ impl Checker<'_> {
 
     pub(crate) fn entities(&self, owner: DeclId, name: &str) -> Entities {
         let mut entities = Entities::new();
-        self.declarations(owner, name).for_each(|(entity, ..)| entities.push(entity.clone()));
+        if self.symbol_keys.may_hold(name_key(name)) {
+            self.declarations(owner, name).for_each(|(entity, ..)| entities.push(entity.clone()));
+        }
         entities
     }
 
@@ -102,6 +105,9 @@ impl Checker<'_> {
                     entities.push(entity.clone());
                 }
             });
+            if !self.symbol_keys.may_hold(USING) {
+                break;
+            }
             self.declarations(namespace, "using").for_each(|(entity, ..)| match entity {
                 Entity::UsingNamespace(used) if !namespaces.contains(&used.id()) => namespaces.push(used.id()),
                 _ => {}
@@ -129,27 +135,32 @@ impl Checker<'_> {
 
     /// Looks `name` up from the innermost block outwards.
     pub(crate) fn search(&self, name: &str) -> Found {
-        if let Some(entity) = self.frame.locals.get(name) {
+        let key = name_key(name);
+        if let Some(entity) = self.frame.locals.by_key(key) {
             return Found::Entities(smallvec![entity.clone()]);
         }
+        let may_be_symbol = self.symbol_keys.may_hold(key);
         // A template sees what was declared before it. Later declarations are the last resort.
-        let found = self.search_scopes(name, false);
-        found.or_else(|| self.frame.scope.is_generic().then(|| self.search_scopes(name, true))?).unwrap_or_else(|| {
-            let is_built_in_vk = || {
-                crate::intrinsics::lookup(Namespace::Vk, name).is_some()
-                    || crate::intrinsics::constant(Namespace::Vk, name).is_some()
-                    || builtin_types::lookup(Namespace::Vk, name, self.options).is_some()
-            };
-            Found::Nothing(if self.sees_vk() && is_built_in_vk() { Namespace::Vk } else { Namespace::Global })
-        })
+        let found = self.search_scopes(name, may_be_symbol, false);
+        found
+            .or_else(|| self.frame.scope.is_generic().then(|| self.search_scopes(name, may_be_symbol, true))?)
+            .unwrap_or_else(|| {
+                let is_built_in_vk = || {
+                    crate::intrinsics::lookup(Namespace::Vk, name).is_some()
+                        || crate::intrinsics::constant(Namespace::Vk, name).is_some()
+                        || builtin_types::lookup(Namespace::Vk, name, self.options).is_some()
+                };
+                Found::Nothing(if self.sees_vk() && is_built_in_vk() { Namespace::Vk } else { Namespace::Global })
+            })
     }
 
-    fn search_scopes(&self, name: &str, with_late: bool) -> Option<Found> {
+    fn search_scopes(&self, name: &str, may_be_symbol: bool, with_late: bool) -> Option<Found> {
         self.frame.scope.levels().find_map(|(owner, kind)| match kind {
             ScopeKind::Bindings(bindings) => found(
                 bindings.iter().rev().find(|binding| binding.0 == name).map(|b| b.1.clone()).into_iter().collect(),
             ),
             ScopeKind::Struct(def) => self.search_struct(def, name),
+            ScopeKind::Namespace if !may_be_symbol => None,
             ScopeKind::Namespace => {
                 let mut entities = Entities::new();
                 self.search_namespace(owner, name, with_late, &mut entities);
@@ -167,12 +178,15 @@ impl Checker<'_> {
     }
 
     fn local_usings(&self) -> impl Iterator<Item = DeclId> {
-        let locals = self.frame.locals.get("using").into_iter().flat_map(|_| self.frame.locals.iter());
+        let locals = self.frame.locals.by_key(USING).into_iter().flat_map(|_| self.frame.locals.iter());
         locals.filter_map(|local| if let Entity::UsingNamespace(used) = &local.entity { Some(used.id()) } else { None })
     }
 
     /// Whether the built-in names of `vk` need no qualifier here.
     fn sees_vk(&self) -> bool {
+        if !self.symbol_keys.may_hold(USING) && self.frame.locals.by_key(USING).is_none() {
+            return self.frame.scope.prefix().starts_with("vk::");
+        }
         let is_vk = |id: DeclId| id != DeclId::default() && id == Scope::default().member_id(VK);
         let uses_vk = |owner| {
             let mut usings = self.declarations(owner, "using");
@@ -257,6 +271,9 @@ impl Checker<'_> {
     }
 
     pub(crate) fn resolve_value(&mut self, path: ast::Path<'_>) -> Resolved {
+        if let Some(&Entity::Local(local)) = path.simple().and_then(|name| self.frame.locals.get(name.text())) {
+            return Resolved::Local(local);
+        }
         let Some((qualifier, segment)) = self.split_path(path) else { return Resolved::Error };
         let (name, offset) = (segment.name.text(), segment.name.offset());
         match self.search_in(&qualifier, name) {

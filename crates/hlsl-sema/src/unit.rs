@@ -23,24 +23,12 @@ const MAX_SUGGESTIONS: usize = 20;
 
 /// Checks a unit. Whatever `db` has checked before, in any unit, is reused.
 pub fn check(db: &dyn Db, unit: &Unit, options: &Options) -> Program {
-    let mut linker = Linker {
-        db,
-        options: *options,
-        table: SymbolTable::default(),
-        program: Program::default(),
-        bodies: Vec::new(),
-        template_bodies: FxHashMap::default(),
-        wanted: VecDeque::new(),
-        global_positions: FxHashMap::default(),
-        misspellings: Vec::new(),
-    };
-    tracing::debug_span!("declarations").in_scope(|| linker.declarations(unit));
-    tracing::debug_span!("bodies").in_scope(|| linker.bodies());
-    tracing::debug_span!("instances").in_scope(|| linker.instances());
+    let mut linker = Linker::new(db, options);
+    linker.declarations(unit, |_| {});
     linker.finish(unit)
 }
 
-struct Linker<'a> {
+pub(crate) struct Linker<'a> {
     db: &'a dyn Db,
     options: Options,
     table: SymbolTable,
@@ -68,12 +56,32 @@ struct Wanted {
 }
 
 impl<'a> Linker<'a> {
-    fn declarations(&mut self, unit: &'a Unit) {
+    pub(crate) fn new(db: &'a dyn Db, options: &Options) -> Self {
+        Linker {
+            db,
+            options: *options,
+            table: SymbolTable::default(),
+            program: Program::default(),
+            bodies: Vec::new(),
+            template_bodies: FxHashMap::default(),
+            wanted: VecDeque::new(),
+            global_positions: FxHashMap::default(),
+            misspellings: Vec::new(),
+        }
+    }
+
+    /// Checks every declaration, and shows `on_body` each body as soon as it could be checked.
+    pub(crate) fn declarations(&mut self, unit: &'a Unit, mut on_body: impl FnMut(&Request)) {
+        let _span = tracing::debug_span!("declarations").entered();
         let mut scopes = vec![Scope::default()];
         for (item, index) in unit.items().iter().zip(0..) {
             let scope = scopes.last().cloned().unwrap_or_default();
             match item {
-                Item::Declaration(declaration) => self.declaration(declaration, scope, index),
+                Item::Declaration(declaration) => {
+                    let first = self.bodies.len();
+                    self.declaration(declaration, scope, index);
+                    self.bodies[first..].iter().for_each(|(request, _)| on_body(request));
+                }
                 Item::NamespaceOpen(name, loc) => {
                     let inner = scope.namespace(name);
                     let (name, entity) = match name.as_str() {
@@ -224,7 +232,10 @@ impl<'a> Linker<'a> {
         }
     }
 
-    fn finish(mut self, unit: &Unit) -> Program {
+    /// Checks the bodies and the instances that they call.
+    pub(crate) fn finish(mut self, unit: &Unit) -> Program {
+        tracing::debug_span!("bodies").in_scope(|| self.bodies());
+        tracing::debug_span!("instances").in_scope(|| self.instances());
         let diagnostics = &mut self.program.diagnostics;
         diagnostics.sort_by_cached_key(|diagnostic| diagnostic.loc.and_then(|loc| unit.token_index(loc)));
         diagnostics.dedup_by(|later, earlier| later.loc == earlier.loc && later.message == earlier.message);
