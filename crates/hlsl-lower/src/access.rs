@@ -2,6 +2,7 @@
 
 use hlsl_sema::types::Type;
 use hlslc_ir::{self as ir, TypeKind, Value};
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 use spirv::{MemoryAccess, Op as S, StorageClass};
 
@@ -130,11 +131,11 @@ impl Context<'_> {
     /// A value that may have a layout, as the plain type of `ty`.
     fn plain(&mut self, value: Value, ty: &Type) -> Lowered<Value> {
         let plain = self.ir_type(ty)?;
-        Ok(self.relayout(value, plain))
+        self.relayout(value, plain)
     }
 
     fn store_memory(&mut self, memory: &Memory, value: Value) -> Lowered<()> {
-        let value = self.relayout(value, memory.pointee);
+        let value = self.relayout(value, memory.pointee)?;
         let operands = self.memory_operands(memory, Some(value));
         self.with_flags(memory.flags, |cx| cx.b.emit(S::Store, ir::Type::VOID, &operands));
         Ok(())
@@ -175,11 +176,15 @@ impl Context<'_> {
 
 /// The size in bytes of the widest scalar in `ty`.
 fn widest_scalar(module: &ir::Module, ty: ir::Type) -> u32 {
-    match module.kind(ty) {
-        TypeKind::Int { width, .. } | TypeKind::Float { width } => u32::from(*width) / 8,
-        TypeKind::Pointer { .. } => 8,
-        TypeKind::Struct(data) => data.members.iter().map(|member| widest_scalar(module, member.ty)).max().unwrap_or(1),
-        _ if module.part_count(ty).is_some() => widest_scalar(module, module.part_type(ty, 0)),
-        _ => 4,
+    let (mut waiting, mut seen, mut widest) = (vec![ty], FxHashSet::default(), 1);
+    while let Some(ty) = waiting.pop() {
+        match module.kind(ty) {
+            TypeKind::Struct(data) => waiting.extend(data.members.iter().map(|m| m.ty).filter(|&ty| seen.insert(ty))),
+            TypeKind::Int { width, .. } | TypeKind::Float { width } => widest = widest.max(u32::from(*width) / 8),
+            TypeKind::Pointer { .. } => return 8,
+            _ if module.part_count(ty).is_some() => waiting.push(module.part_type(ty, 0)),
+            _ => widest = widest.max(4),
+        }
     }
+    widest
 }

@@ -13,7 +13,10 @@ use hlslc_ir::Value;
 use smallvec::SmallVec;
 use spirv::Op as S;
 
-use crate::context::{Context, Lowered, Typed};
+use crate::{
+    context::{Context, Lowered, Typed},
+    types::any_field,
+};
 
 /// Where a field of a struct lies among the members of its IR type.
 #[derive(Clone, Copy, Debug)]
@@ -146,7 +149,5 @@ pub(crate) fn declares_bit_fields(def: &StructDef) -> bool {
 
 /// Whether a bit-field lies anywhere inside.
 pub(crate) fn holds_bit_fields(ty: &Type) -> bool {
-    let holds =
-        |def: &StructDef| declares_bit_fields(def) || def.fields.iter().any(|field| holds_bit_fields(&field.var.ty));
-    ty.flat_len() > 0 && ty.innermost().as_struct().is_some_and(|def| holds(def))
+    ty.flat_len() > 0 && any_field(ty, |field| field.bit_width.is_some())
 }

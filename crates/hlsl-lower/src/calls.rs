@@ -19,9 +19,8 @@ use spirv::StorageClass;
 use crate::{
     context::{Context, Lowered, Typed},
     function::Binding,
-    limits::MAX_INLINED_NODES,
     place::{Place, Repr},
-    types::is_ray_query,
+    types::holds_ray_query,
     usage::{Usage, Uses},
 };
 
@@ -95,6 +94,7 @@ impl<'a> Context<'a> {
 
     fn pass_receiver(&mut self, call: &mut Call<'a>, receiver: Place) -> Lowered<()> {
         let is_local = self.local_root(&receiver).is_some();
+        call.lent.extend(self.local_root(&receiver));
         let is_value = matches!(receiver.repr, Repr::Value(_));
         call.this = Some(if !(is_local || is_value) || (is_local && holds_ray_query(&receiver.ty)) {
             call.in_place = true;
@@ -106,7 +106,6 @@ impl<'a> Context<'a> {
             let value = self.load(&receiver)?;
             self.spill(&value)
         } else {
-            call.lent.extend(self.local_root(&receiver));
             call.in_place |= self.whole_local(&receiver).is_none();
             receiver
         });
@@ -217,10 +216,7 @@ impl<'a> Context<'a> {
 
     fn lower_in_place(&mut self, call: Call<'a>) -> Lowered<Value> {
         let definition = call.definition;
-        self.inlined_nodes += definition.body.exprs.len() + 1;
-        if self.inlined_nodes > MAX_INLINED_NODES {
-            return Err(self.error(format!("inlining calls needs more than {MAX_INLINED_NODES} expressions")));
-        }
+        self.expand(definition.body.exprs.len() as u64 + 1)?;
         let result_type = self.ir_type(&definition.function.result.ty)?;
         let block = self.b.begin_block();
         self.run_body(definition, call.this, call.bindings, Some(block))?;
@@ -230,13 +226,5 @@ impl<'a> Context<'a> {
         } else {
             self.b.result(block, result_type)
         })
-    }
-}
-
-fn holds_ray_query(ty: &Type) -> bool {
-    match ty.innermost() {
-        _ if !ty.contains_object() => false,
-        Type::Struct(def) => def.fields.iter().any(|field| holds_ray_query(&field.var.ty)),
-        ty => is_ray_query(ty),
     }
 }

@@ -19,6 +19,7 @@ type Supply = SmallVec<[Typed; 8]>;
 impl Context<'_> {
     /// The fields of a struct, the elements of an array or a patch, the rows of a matrix or the lanes of a vector.
     pub fn parts(&mut self, whole: &Typed) -> Lowered<SmallVec<[Typed; 4]>> {
+        self.expand(part_count(&whole.ty))?;
         if let Type::Struct(def) = &whole.ty {
             return (0..def.fields.len() as u32)
                 .map(|index| self.field(whole.clone().into(), index).and_then(|field| self.load(&field)))
@@ -52,6 +53,7 @@ impl Context<'_> {
         if let Some(value) = whole(self, ty)? {
             return Ok(value);
         }
+        self.expand(part_count(ty))?;
         let parts: Lowered<SmallVec<[Value; 8]>> = match ty {
             Type::Struct(def) => def.fields.iter().map(|field| self.build(&field.var.ty, whole)).collect(),
             _ => {
@@ -105,8 +107,11 @@ impl Context<'_> {
 
     /// A struct or an array with `scalar` converted into each of its numbers.
     pub fn fill(&mut self, ty: &Type, scalar: &Typed) -> Lowered<Value> {
+        if self.b.as_constant(scalar.value) == Some(0) && !ty.contains_object() {
+            return self.zero(ty);
+        }
+        self.expand(part_count(ty))?;
         let members: SmallVec<[Value; 8]> = match ty {
-            _ if self.b.as_constant(scalar.value) == Some(0) && !ty.contains_object() => return self.zero(ty),
             Type::Struct(def) => {
                 stored_fields(def).map(|field| self.fill(&field.var.ty, scalar)).collect::<Lowered<_>>()?
             }
@@ -180,6 +185,15 @@ impl Context<'_> {
 
 fn pop_if(supply: &mut Supply, test: impl FnOnce(&Typed) -> bool) -> Option<Typed> {
     if supply.last().is_some_and(test) { supply.pop() } else { None }
+}
+
+/// How many parts a struct or an array has. Other types have too few to matter.
+fn part_count(ty: &Type) -> u64 {
+    match ty {
+        Type::Struct(def) => def.fields.len() as u64,
+        Type::Array(array) => array.length.unwrap_or(0).into(),
+        _ => 0,
+    }
 }
 
 fn is_scalar(ty: &Type) -> bool {

@@ -13,8 +13,8 @@ use hlslc_ir::{self as ir, Builder, Flags, Func, Value};
 use rustc_hash::FxHashMap;
 
 use crate::{
-    Output, bit_fields::Slot, function::Frame, inline_spirv::InlineSpirv, interface::Interface, options::Options,
-    statics::Statics, usage::Usage,
+    Output, bit_fields::Slot, function::Frame, inline_spirv::InlineSpirv, interface::Interface, limits::MAX_EXPANSION,
+    options::Options, statics::Statics, usage::Usage,
 };
 
 /// Proof that an error is among the diagnostics.
@@ -52,6 +52,8 @@ pub(crate) struct Context<'a> {
     pub struct_types: FxHashMap<DeclId, ir::Type>,
     pub struct_slots: FxHashMap<DeclId, Rc<[Slot]>>,
     pub object_types: FxHashMap<Type, ir::Type>,
+    /// Whether two aggregates differ only in layout.
+    pub logical_matches: FxHashMap<(ir::Type, ir::Type), bool>,
     pub functions: FxHashMap<DeclId, Func>,
     /// The functions that were called, in order. Bodies wait here so that long call chains need no stack.
     pub pending: std::collections::VecDeque<(Func, &'a Arc<Definition>)>,
@@ -60,8 +62,8 @@ pub(crate) struct Context<'a> {
     pub inline_spirv: InlineSpirv,
     /// How deep lowering has recursed, through expressions, statements and bodies lowered in place.
     pub depth: u32,
-    /// How many expressions were in the bodies lowered in place.
-    pub inlined_nodes: usize,
+    /// How much of [`MAX_EXPANSION`] is spent.
+    expansion: u64,
 }
 
 impl<'a> Context<'a> {
@@ -77,13 +79,14 @@ impl<'a> Context<'a> {
             struct_types: FxHashMap::default(),
             struct_slots: FxHashMap::default(),
             object_types: FxHashMap::default(),
+            logical_matches: FxHashMap::default(),
             functions: FxHashMap::default(),
             pending: Default::default(),
             usages: FxHashMap::default(),
             statics: Statics::default(),
             inline_spirv: InlineSpirv::default(),
             depth: 0,
-            inlined_nodes: 0,
+            expansion: 0,
         }
     }
 
@@ -136,6 +139,17 @@ impl<'a> Context<'a> {
             self.diagnostics.push(diagnostic);
         }
         Reported(())
+    }
+
+    /// Accounts for code that is about to be made and is not in the source.
+    pub fn expand(&mut self, amount: u64) -> Lowered<()> {
+        self.expansion = self.expansion.saturating_add(amount);
+        if self.expansion > MAX_EXPANSION {
+            return Err(
+                self.error(format!("calls and copies of aggregates expand to more than {MAX_EXPANSION} operations"))
+            );
+        }
+        Ok(())
     }
 
     /// Runs `emit` with `flags` on every instruction that it adds.

@@ -13,6 +13,7 @@ use crate::{
     context::{Context, Lowered, Typed},
     function::Frame,
     interface, intrinsics,
+    limits::EXPRESSION_LEVELS,
     place::{Place, Repr, Texel},
     types::ir_shape,
 };
@@ -28,16 +29,16 @@ impl<'a> Context<'a> {
             ExprKind::Literal(scalar) => Ok(Typed::new(self.literal(&expr.ty, *scalar), &expr.ty)),
             ExprKind::Local(local) => match &self.frame.locals[local.into_raw().into_u32() as usize] {
                 Some(Place { repr: Repr::Value(value), .. }) => Ok(Typed::new(*value, &expr.ty)),
-                _ => self.nested(expr.offset, |cx| cx.read(expr)),
+                _ => self.nested(EXPRESSION_LEVELS, expr.offset, |cx| cx.read(expr)),
             },
-            _ => self.nested(expr.offset, |cx| cx.evaluate(expr)),
+            _ => self.nested(EXPRESSION_LEVELS, expr.offset, |cx| cx.evaluate(expr)),
         }
     }
 
     /// Evaluates an expression as far as finding where its value is.
     pub fn place(&mut self, id: ExprId) -> Lowered<Place> {
         let expr = &self.body()[id];
-        self.nested(expr.offset, |cx| cx.find(expr))
+        self.nested(EXPRESSION_LEVELS, expr.offset, |cx| cx.find(expr))
     }
 
     /// Evaluates an initialiser, a default argument or the argument of an attribute.
@@ -173,10 +174,15 @@ impl<'a> Context<'a> {
 
     /// Evaluates an expression for its effects alone.
     pub fn discard_value(&mut self, id: ExprId) -> Lowered<()> {
-        match self.body()[id].kind {
-            ExprKind::Convert(operand) if self.body()[id].ty == Type::Void => self.place(operand).map(drop),
-            _ => self.place(id).map(drop),
+        let (body, mut waiting) = (self.body(), SmallVec::<[ExprId; 4]>::from_elem(id, 1));
+        while let Some(id) = waiting.pop() {
+            match body[id].kind {
+                ExprKind::Comma { first, second } => waiting.extend([second, first]),
+                ExprKind::Convert(operand) if body[id].ty == Type::Void => waiting.push(operand),
+                _ => drop(self.place(id)?),
+            }
         }
+        Ok(())
     }
 
     fn construct(&mut self, ty: &Type, operands: &[ExprId]) -> Lowered<Typed> {

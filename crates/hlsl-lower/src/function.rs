@@ -57,15 +57,15 @@ pub(crate) enum Binding {
 }
 
 impl<'a> Context<'a> {
-    /// Runs `lower` one level deeper, for the node at `offset` in the current body.
-    pub fn nested<T>(&mut self, offset: u32, lower: impl FnOnce(&mut Self) -> Lowered<T>) -> Lowered<T> {
+    /// Runs `lower` some levels deeper, for the node at `offset` in the current body.
+    pub fn nested<T>(&mut self, levels: u32, offset: u32, lower: impl FnOnce(&mut Self) -> Lowered<T>) -> Lowered<T> {
         let outer = self.locate(self.body().loc(offset));
-        if self.depth >= MAX_NESTING {
-            return Err(self.error(format!("code is nested more than {MAX_NESTING} levels deep")));
+        if self.depth + levels > MAX_NESTING {
+            return Err(self.error("expressions, statements and the calls that must be inlined are nested too deeply"));
         }
-        self.depth += 1;
+        self.depth += levels;
         let result = lower(self);
-        self.depth -= 1;
+        self.depth -= levels;
         self.b.location = outer;
         result
     }
@@ -117,7 +117,8 @@ impl<'a> Context<'a> {
         Ok(function)
     }
 
-    /// Lowers every function that has been called, and the initialisers of the statics that they use.
+    /// Completes an entry point: lowers every function that it calls, and the initialisers of the statics that they use.
+    /// The next one starts afresh, since what an intrinsic becomes depends on the entry point that reaches it.
     pub fn lower_pending(&mut self) {
         loop {
             while let Some((function, definition)) = self.pending.pop_front() {
@@ -131,6 +132,8 @@ impl<'a> Context<'a> {
                 break;
             }
         }
+        self.call_initialisers();
+        self.functions.clear();
     }
 
     /// Whether the IR function of a method takes `this` as a value rather than as a pointer to a local variable.
@@ -218,7 +221,7 @@ impl<'a> Context<'a> {
         let binding = if is_ray_query(&local.ty) {
             // Both names then stand for one query.
             Binding::Alias(self.place(init)?)
-        } else if self.may_alias(local, self.uses(id)) {
+        } else if self.may_alias(local, self.uses(id)) && !self.may_outlive_values(local) {
             let source = self.place(init)?;
             if self.is_immutable(&source) { Binding::Alias(source) } else { Binding::Copy(self.load(&source)?) }
         } else {
@@ -278,15 +281,18 @@ impl<'a> Context<'a> {
         Ok(())
     }
 
+    /// A value does not outlive its case of a switch, but a name declared there does.
+    fn may_outlive_values(&self, local: &Local) -> bool {
+        local.is_written && self.frame.jumps.in_switch
+    }
+
     fn needs_variable(&self, local: &Local, uses: Uses, value: Value) -> bool {
         let is_constant = self.b.is_constant(value);
-        // A value does not outlive its case of a switch, but the name does.
-        let may_escape = local.is_written && self.frame.jumps.in_switch;
         uses.contains(Uses::WRITTEN)
             || local.modifiers.contains(Modifiers::PRECISE)
             || !local.attributes.is_empty()
             || (self.options.keep_variables && !local.ty.contains_object())
-            || (!is_constant && (may_escape || uses.contains(Uses::INDEXED)))
+            || (!is_constant && (self.may_outlive_values(local) || uses.contains(Uses::INDEXED)))
     }
 
     fn local_variable(&mut self, local: &'a Local, init: Option<Typed>) -> Lowered<Place> {

@@ -179,7 +179,8 @@ impl<'a> Context<'a> {
             return self.undefined(&function.result.ty);
         }
         let instruction = attributes.get(AttributeKind::VkExtInstruction).expect("it has one of the two attributes");
-        let (opcode, ty) = (instruction.uint(0).unwrap_or(0), self.ir_type(&function.result.ty)?);
+        let (opcode, plain) = (instruction.uint(0).unwrap_or(0), self.ir_type(&function.result.ty)?);
+        let ty = self.adopt_layout(plain, &mut operands)?;
         let result = match instruction.string(1).filter(|set| !set.is_empty()) {
             Some(set) => {
                 operands.splice(0..0, [self.b.ext_set(set), self.b.literal(opcode)]);
@@ -188,7 +189,21 @@ impl<'a> Context<'a> {
             None => self.raw_instruction(opcode, ty, operands),
         };
         self.decorate_as_declared(result, attributes)?;
-        Ok(result)
+        self.relayout(result, plain)
+    }
+
+    /// What an instruction loads or stores must have the layout of what its first operand points to. Gives that to the
+    /// other operands, and gives the type of the result.
+    fn adopt_layout(&mut self, result: ir::Type, operands: &mut [Value]) -> Lowered<ir::Type> {
+        let Some((_, pointee)) = operands.first().and_then(|&first| self.b.as_pointer(self.b.ty(first))) else {
+            return Ok(result);
+        };
+        for operand in &mut operands[1..] {
+            if self.logically_match(self.b.ty(*operand), pointee) {
+                *operand = self.relayout(*operand, pointee)?;
+            }
+        }
+        Ok(if self.logically_match(result, pointee) { pointee } else { result })
     }
 
     fn raw_instruction(&mut self, opcode: u32, ty: ir::Type, mut operands: Vec<Value>) -> Value {

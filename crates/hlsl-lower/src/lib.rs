@@ -2,6 +2,21 @@
 //!
 //! This crate never knows source text or SPIR-V's words. It lowers only what an entry point can reach, and leaves
 //! resources in variables and calls for the IR's legalisation to resolve.
+//!
+//! ```
+//! use hlsl_lower::{Options, options::Stage};
+//! use hlsl_syntax::{IncludeRequest, SourceFile, Unit, preprocess};
+//!
+//! let file = SourceFile::new("tint.hlsl", "float4 main(float4 color : COLOR) : SV_Target { return color * 0.5; }");
+//! let mut no_includes = |_: IncludeRequest<'_>| Err("no such file".to_owned());
+//! let unit = Unit::new(preprocess(file, &Default::default(), &mut no_includes));
+//! let program = hlsl_sema::check(&salsa::DatabaseImpl::new(), &unit, &Default::default());
+//!
+//! let output = hlsl_lower::lower(&program, &Options { stage: Some(Stage::Pixel), ..Options::default() });
+//! let module = output.module.expect("no errors");
+//! assert_eq!(module.entry_points[0].name, "main");
+//! assert!(module.to_string().contains("VectorTimesScalar"));
+//! ```
 
 mod access;
 mod bit_fields;
@@ -23,6 +38,8 @@ mod relayout;
 mod resources;
 mod statics;
 mod stmt;
+#[cfg(test)]
+mod tests;
 pub mod tree;
 mod types;
 mod usage;
@@ -39,7 +56,6 @@ pub fn lower(program: &Program, options: &Options) -> Output {
     let mut cx = Context::new(program, options);
     if interface::lower_entry_points(&mut cx).is_ok() {
         cx.lower_pending();
-        cx.call_initialisers();
         cx.b.location = 0;
         // Any error is among the diagnostics.
         let _ = interface::finish(&mut cx);

@@ -27,6 +27,7 @@ impl Context<'_> {
             _ => return self.load_single_descriptor(place, memory),
         };
         let count = count.ok_or_else(|| self.error("an unbounded array of resources cannot be copied"))?;
+        self.expand(count.into())?;
         let load_part = |index| {
             let whole = place.clone();
             let part =

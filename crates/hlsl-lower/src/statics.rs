@@ -35,8 +35,8 @@ pub(crate) struct Statics<'a> {
     pending: Vec<(&'a Arc<Global>, &'a Fragment)>,
     /// Initialisers, each with the position of its variable.
     initialisers: Vec<(usize, Func)>,
-    /// The empty blocks in which entry points are to call them.
-    call_sites: Vec<Value>,
+    /// An empty block that marks where the entry point is to call them.
+    call_site: Option<Value>,
 }
 
 impl<'a> Context<'a> {
@@ -130,18 +130,16 @@ impl<'a> Context<'a> {
 
     /// Marks the point in an entry point at which statics get their initial values.
     pub fn initialise_statics(&mut self) -> Lowered<()> {
-        if self.statics.call_sites.is_empty() {
-            for item in &self.program.globals {
-                let GlobalItem::Variable(global) = item else { continue };
-                let initialiser = self.program.initializer(global.id).filter(|_| global.storage == Storage::Static);
-                if initialiser.is_some_and(|fragment| may_have_effects(fragment)) {
-                    self.global(global)?;
-                }
+        for item in &self.program.globals {
+            let GlobalItem::Variable(global) = item else { continue };
+            let is_computed = global.storage == Storage::Static && global.value.is_none();
+            if is_computed && self.program.initializer(global.id).is_some_and(|fragment| may_have_effects(fragment)) {
+                self.global(global)?;
             }
         }
         let block = self.b.begin_block();
         self.b.end(block);
-        self.statics.call_sites.push(block);
+        self.statics.call_site = Some(block);
         Ok(())
     }
 
@@ -158,17 +156,17 @@ impl<'a> Context<'a> {
         true
     }
 
-    /// Adds the calls of the initialisers to the entry points, once all are known.
+    /// Adds the calls of the initialisers to the entry point, once all are known, and forgets its statics.
     pub fn call_initialisers(&mut self) {
-        self.statics.initialisers.sort_by_key(|&(position, _)| position);
-        for block in std::mem::take(&mut self.statics.call_sites) {
-            for &(_, function) in &self.statics.initialisers {
-                let call =
-                    self.b.create(ir::Op::Call, ir::Type::VOID, &[Value::literal(function.into_raw().into_u32())]);
-                self.b.insert_before(block, call);
-            }
-            self.b.remove(block);
+        let Statics { mut initialisers, call_site, positions, .. } = std::mem::take(&mut self.statics);
+        self.statics.positions = positions;
+        let Some(block) = call_site else { return };
+        initialisers.sort_by_key(|&(position, _)| position);
+        for (_, function) in initialisers {
+            let call = self.b.create(ir::Op::Call, ir::Type::VOID, &[Value::literal(function.into_raw().into_u32())]);
+            self.b.insert_before(block, call);
         }
+        self.b.remove(block);
     }
 }
 

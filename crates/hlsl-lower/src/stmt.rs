@@ -44,7 +44,7 @@ impl<'a> Context<'a> {
         if !self.b.is_reachable() {
             return Ok(());
         }
-        self.nested(stmt.offset, |cx| cx.execute(stmt))
+        self.nested(1, stmt.offset, |cx| cx.execute(stmt))
     }
 
     fn statements(&mut self, ids: &[StmtId]) -> Lowered<()> {

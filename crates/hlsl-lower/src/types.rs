@@ -12,10 +12,11 @@
 use std::sync::Arc;
 
 use hlsl_sema::{
-    decl::{Modifiers, StructDef, Variable},
+    decl::{Field, Modifiers, StructDef, Variable},
     types::{Access, ObjectKind, ObjectType, Scalar, Type},
 };
 use hlslc_ir::{self as ir, Flags, Member, StructType, TypeKind};
+use rustc_hash::FxHashSet;
 
 use crate::{
     bit_fields::stored_fields,
@@ -148,6 +149,23 @@ pub(crate) fn has_counter(kind: ObjectKind) -> bool {
 /// Whether this is a ray query or an array of them.
 pub(crate) fn is_ray_query(ty: &Type) -> bool {
     ty.innermost().object_kind() == Some(ObjectKind::RayQuery)
+}
+
+pub(crate) fn holds_ray_query(ty: &Type) -> bool {
+    is_ray_query(ty) || (ty.contains_object() && any_field(ty, |field| is_ray_query(&field.var.ty)))
+}
+
+/// Whether any field at any depth passes `test`. Each struct is searched once, however often it occurs.
+pub(crate) fn any_field(ty: &Type, test: impl Fn(&Field) -> bool) -> bool {
+    let (mut waiting, mut seen) = (Vec::from_iter(ty.innermost().as_struct()), FxHashSet::default());
+    while let Some(def) = waiting.pop() {
+        if def.fields.iter().any(&test) {
+            return true;
+        }
+        let inner = def.fields.iter().filter_map(|field| field.var.ty.innermost().as_struct());
+        waiting.extend(inner.filter(|def| seen.insert(def.id)));
+    }
+    false
 }
 
 pub(crate) fn is_relaxed(ty: &Type) -> bool {

@@ -34,8 +34,6 @@ pub(super) fn lower_entry_point<'a>(
 ) -> Lowered<()> {
     cx.interface.entry =
         EntryState { stage: Some(stage), function: Some(definition.function.id), ..EntryState::default() };
-    // What a function's intrinsics become depends on the entry point that reaches it.
-    cx.functions.clear();
     cx.locate(definition.function.result.loc);
     let wrapper = cx.build_function(name, |cx| match stage {
         _ if stage.is_ray_tracing() => ray_tracing::wrap(cx, definition, stage),

@@ -99,7 +99,6 @@ fn lower_library(cx: &mut Context) -> Lowered<()> {
         return Err(cx.error_at(exports.first().map(|export| export.function.result.loc), message));
     }
     cx.interface.entry = EntryState::default();
-    cx.functions.clear();
     for definition in exports.into_iter().filter(|_| can_link) {
         cx.check_for_recursion(definition)?;
         let function = cx.function(definition)?;
