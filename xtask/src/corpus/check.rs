@@ -116,8 +116,10 @@ impl Check<'_> {
         }
         let mut command = Command::new(self.harness.tools.program("spirv-dis")?);
         let text = process::capture(command.args(["--no-indent", "--no-color"]).arg(self.module))?.log;
+        // Embedded source has lines too, and among them the very patterns.
+        let instructions = text.lines().filter(|line| line.starts_with(['%', 'O']));
         for occurrence in &self.variant.occurrences {
-            let count = text.lines().filter(|line| matches(line, &occurrence.pattern)).count();
+            let count = instructions.clone().filter(|line| matches(line, &occurrence.pattern)).count();
             let is_right = occurrence.count.map_or(count > 0, |expected| count == expected);
             ensure!(is_right, "{count} lines match `{}`\n{text}", occurrence.pattern);
         }

@@ -3,16 +3,16 @@
 //! SPIR-V can leave an `If` only from the end of one of its own regions, a `Switch` only from outside any inner loop
 //! or switch, and a `Loop` only from outside any inner loop. A `Block` is written as a switch with one case.
 //!
-//! Most early exits need none of that machinery, because the code that they skip can move into the other branch:
-//!
-//! ```text
-//! r = block { if c { exit x }; rest; exit y }   =>   r = if c { exit x } else { rest; exit y }
-//! ```
-//!
-//! Any other jump leaves the construct that is in its way with a flag set, and is repeated after it:
+//! A jump leaves the construct that is in its way with a flag set, and is repeated after it:
 //!
 //! ```text
 //! block b { loop { exit b x }; rest }   =>   block b { f, v = loop l { exit l true x }; if f { exit b v }; rest }
+//! ```
+//!
+//! No flag is needed if all that follows the construct is the same jump:
+//!
+//! ```text
+//! r = block b { loop l { exit b x; exit l }; exit b y }   =>   r = loop l { exit l x; exit l y }
 //! ```
 
 use std::iter::successors;
@@ -21,60 +21,29 @@ use smallvec::SmallVec;
 
 use crate::{Module, Op, Region, Type, Value};
 
-/// A construct with more exits keeps them as jumps: moving code nests it one level deeper for each.
-const MAX_TIGHTENED_EXITS: usize = 12;
-
-/// Nor is code moved into a branch that is already nested this deep.
-const MAX_SINKING_DEPTH: usize = 48;
-
 type Values = SmallVec<[Value; 8]>;
 
 /// Leaves only jumps that SPIR-V allows. This is the last pass.
 pub fn lower_exits(module: &mut Module) {
     for function in module.functions() {
         let body = module.function(function).body;
-        let mut constructs = constructs(module, body);
+        let mut constructs: Vec<Value> = module.walk(body).filter(|&inst| module.op(inst).is_construct()).collect();
         for position in 0..constructs.len() {
-            if has_fatal_step(module, constructs[position]) {
-                constructs.push(move_step_into_body(module, constructs[position]));
+            let construct = constructs[position];
+            if has_fatal_step(module, construct) {
+                constructs.push(move_step_into_body(module, construct));
+            } else if module.op(construct) == Op::If && !module.users(construct).all(|exit| is_direct(module, exit)) {
+                constructs.push(wrap_in_block(module, construct));
             }
         }
-        constructs.retain(|&construct| is_distant_target(module, construct));
-        if constructs.is_empty() {
-            continue;
-        }
-        tighten_all(module, constructs);
-        for branch in distant_targets(module, body) {
-            if module.op(branch) == Op::If {
-                wrap_in_block(module, branch);
-            }
-        }
-        for target in distant_targets(module, body) {
+        constructs.retain(|&construct| module.op(construct) != Op::If);
+        for &target in &constructs {
             relay_all(module, target, Op::Exit);
             relay_all(module, target, Op::Continue);
         }
+        constructs.retain(|&construct| module.op(construct) == Op::Block);
+        constructs.into_iter().for_each(|block| dissolve(module, block));
     }
-}
-
-/// Makes early exits the natural ends of branches where it can, and removes the blocks that this makes needless.
-pub fn tighten(module: &mut Module, body: Region) {
-    tighten_all(module, distant_targets(module, body));
-}
-
-/// The constructs of a function, outer ones first.
-fn constructs(module: &Module, body: Region) -> Vec<Value> {
-    module.walk(body).filter(|&inst| module.op(inst).is_construct()).collect()
-}
-
-/// Whether `construct` is a block, or is reached by a jump from a construct inside it.
-fn is_distant_target(module: &Module, construct: Value) -> bool {
-    module.op(construct) == Op::Block || module.users(construct).any(|jump| !is_direct(module, jump))
-}
-
-fn distant_targets(module: &Module, body: Region) -> Vec<Value> {
-    let mut targets = constructs(module, body);
-    targets.retain(|&construct| is_distant_target(module, construct));
-    targets
 }
 
 fn target(module: &Module, jump: Value) -> Value {
@@ -104,17 +73,6 @@ fn jumps(module: &Module, target: Value, op: Op) -> Values {
 fn after(module: &Module, construct: Value) -> Value {
     let last = module.results(construct).last().unwrap_or(construct);
     module.next(last).expect("a region ends in a terminator")
-}
-
-fn rest_from(module: &Module, first: Value) -> Vec<Value> {
-    successors(Some(first), |&inst| module.next(inst)).collect()
-}
-
-fn move_before(module: &mut Module, anchor: Value, insts: Vec<Value>) {
-    for inst in insts {
-        module.detach(inst);
-        module.insert_before(anchor, inst);
-    }
 }
 
 fn move_to_end(module: &mut Module, region: Region, insts: Vec<Value>) {
@@ -174,68 +132,10 @@ fn move_step_into_body(module: &mut Module, repeated: Value) -> Value {
     block
 }
 
-fn tighten_all(module: &mut Module, mut pending: Vec<Value>) {
-    pending.reverse();
-    while let Some(construct) = pending.pop() {
-        if module.parent(construct).is_none() || !matches!(module.op(construct), Op::If | Op::Block) {
-            continue;
-        }
-        if module.users(construct).nth(MAX_TIGHTENED_EXITS).is_none() {
-            tighten_exits(module, construct, &mut pending);
-        }
-        if module.op(construct) == Op::Block {
-            dissolve(module, construct);
-        }
-    }
-}
-
-/// Hands the nested exits of `target` to the constructs in its regions, which join `pending`.
-fn tighten_exits(module: &mut Module, target: Value, pending: &mut Vec<Value>) {
-    let mut tried = Values::new();
-    loop {
-        let holders = module.users(target).filter_map(|exit| crossed(module, exit).last());
-        let Some(holder) = holders.filter(|holder| !tried.contains(holder)).last() else { return };
-        tried.push(holder);
-        if !ends_with(module, holder, Op::Exit, target) && !sink_rest(module, holder, target) {
-            continue;
-        }
-        let mut exits = jumps(module, target, Op::Exit);
-        exits.retain(|exit| crossed(module, *exit).last() == Some(holder));
-        absorb(module, holder, &exits);
-        pending.push(holder);
-    }
-}
-
 /// Whether this jump is all that follows `construct`.
 fn ends_with(module: &Module, construct: Value, op: Op, to: Value) -> bool {
     let next = after(module, construct);
     module.op(next) == op && target(module, next) == to
-}
-
-/// Leaves only an exit of `target` after `construct`, if at most one branch reaches the code that is there now.
-fn sink_rest(module: &mut Module, construct: Value, target: Value) -> bool {
-    let is_shallow_branch =
-        module.op(construct) == Op::If && enclosing(module, construct).nth(MAX_SINKING_DEPTH).is_none();
-    let exit = match jumps(module, construct, Op::Exit)[..] {
-        [] => None,
-        [exit] if is_shallow_branch && is_direct(module, exit) => Some(exit),
-        _ => return false,
-    };
-    let region = module.parent(construct).expect("the construct is in a region");
-    let rest = rest_from(module, after(module, construct));
-    bypass_results(module, construct, exit);
-    match exit {
-        Some(exit) => {
-            move_before(module, exit, rest);
-            module.remove(exit);
-        }
-        None => rest.into_iter().for_each(|dead| module.remove(dead)),
-    }
-    let results: Values = module.results(target).collect();
-    let undefined = undefined_like(module, &results);
-    let exit = create_jump(module, Op::Exit, target, &undefined);
-    module.append(region, exit);
-    true
 }
 
 fn undefined_like(module: &mut Module, values: &[Value]) -> Values {
@@ -266,33 +166,22 @@ fn absorb(module: &mut Module, construct: Value, inner: &[Value]) {
     }
 }
 
-/// Replaces a block by its code, unless something leaves it early for more than a plain return.
+/// Replaces a block by its code, if only its end leaves it.
 fn dissolve(module: &mut Module, block: Value) {
-    let next = after(module, block);
-    let is_last = module.op(next) == Op::Return && module.operands(next).is_empty();
-    let exit = match jumps(module, block, Op::Exit)[..] {
-        [exit] if is_direct(module, exit) => Some(exit),
-        ref exits if exits.is_empty() || is_last => {
-            for &exit in exits {
-                module.set_op(exit, Op::Return);
-                module.set_operands(exit, &[]);
-            }
-            None
+    let [exit] = jumps(module, block, Op::Exit)[..] else { return };
+    if is_direct(module, exit) {
+        bypass_results(module, block, Some(exit));
+        module.remove(exit);
+        for inst in module.insts(module.region(block, 0)).collect::<Vec<_>>() {
+            module.detach(inst);
+            module.insert_before(block, inst);
         }
-        _ => return,
-    };
-    bypass_results(module, block, exit);
-    match exit {
-        Some(exit) => module.remove(exit),
-        None => rest_from(module, next).into_iter().for_each(|dead| module.remove(dead)),
+        module.remove(block);
     }
-    let code = module.insts(module.region(block, 0)).collect();
-    move_before(module, block, code);
-    module.remove(block);
 }
 
 /// Puts an `If` into a block, which takes over the exits that the `If` cannot have.
-fn wrap_in_block(module: &mut Module, branch: Value) {
+fn wrap_in_block(module: &mut Module, branch: Value) -> Value {
     let block = module.create(Op::Block, Type::VOID, &[]);
     module.set_location(block, module.location(branch));
     module.insert_before(branch, block);
@@ -303,6 +192,7 @@ fn wrap_in_block(module: &mut Module, branch: Value) {
     }
     let unreachable = module.create(spirv::Op::Unreachable, Type::VOID, &[]);
     module.append(region, unreachable);
+    block
 }
 
 /// Relays the jumps to `target` past every construct that is in their way, the most deeply nested first.

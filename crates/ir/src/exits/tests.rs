@@ -12,31 +12,39 @@ fn check(body: &str, expected: Expect) {
 }
 
 #[test]
-fn code_after_an_early_exit_moves_into_the_other_branch() {
+fn a_branch_that_is_left_from_inside_another_gets_a_block() {
     check(
-        "%2 = Block {
+        "%2 = If %0 {
            %3 = If %0 {
              Exit %2 i32(7)
            } {
              Exit %3
            }
-           %4 = IAdd i32 %1 %1
-           Exit %2 %4
+           Exit %2 %1
+         } {
+           Exit %2 i32(8)
          }
-         %5 = Result i32
-         Return %5",
+         %4 = Result i32
+         Return %4",
         expect![[r#"
             fn #0 "f" i32 {
               %0 = Param bool
               %1 = Param i32
-              %2 = If %0 {
-                Exit %2 i32(7)
-              } {
-                %3 = IAdd i32 %1 %1
-                Exit %2 %3
+              %2 = Block {
+                %3 = If %0 {
+                  %4 = If %0 {
+                    Exit %2 i32(7)
+                  } {
+                    Exit %4
+                  }
+                  Exit %2 %1
+                } {
+                  Exit %2 i32(8)
+                }
+                Unreachable
               }
-              %4 = Result i32
-              Return %4
+              %5 = Result i32
+              Return %5
             }
         "#]],
     );
