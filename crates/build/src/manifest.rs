@@ -199,6 +199,9 @@ impl Shader {
             if text.contains('{') { permutation.iter().fold(text.clone(), replace) } else { text.clone() }
         };
         let output = fill(&self.output);
+        if output.is_empty() {
+            return Err("'output' is empty".to_owned());
+        }
         if output.contains('{') {
             return Err(format!("the output '{output}' has a placeholder that 'permute' does not name"));
         }

@@ -29,6 +29,9 @@ fn run_tasks(tasks: &[Task], files: &dyn FileSystem) -> Outcome {
     let _span = tracing::info_span!("total").entered();
     let mut all_succeeded = true;
     for (index, task) in tasks.iter().enumerate() {
+        for ignored in &task.ignored_inputs {
+            report(&format!("hlslc: warning: '{}' is ignored; only the last input file counts\n", ignored.display()));
+        }
         let compile = if index + 1 == tasks.len() { hlslc::compile_before_exit } else { hlslc::compile };
         let compilation = compile(&task.job, files);
 

@@ -74,7 +74,12 @@ impl Draft {
         options.dumps.extend(outputs.iter().filter_map(|output| output.product.dump()));
         options.lowering.describe_interface = outputs.iter().any(|output| output.product.needs_interface());
         options.last_phase = outputs.iter().map(|output| output.product.phase()).max().unwrap_or(Phase::Generate);
-        Task { job: Job { file, options }, outputs, diagnostics_file: self.diagnostics_file.clone() }
+        Task {
+            job: Job { file, options },
+            outputs,
+            diagnostics_file: self.diagnostics_file.clone(),
+            ignored_inputs: Vec::new(),
+        }
     }
 }
 
@@ -144,10 +149,11 @@ fn emit(draft: &mut Draft, values: &mut Values<'_>) -> Outcome {
 /// The flags that hlslc adds to every dialect.
 #[rustfmt::skip]
 pub(super) const OWN_FLAGS: &[Row] = &[
-    Row::joined("--emit= --emit", "<stage>", "Write syntax, preprocessed, tree, ir, asm or listing in place of the module", emit),
+    Row::joined("--emit=", "<stage>", "", emit),
+    Row::separate("--emit", "<stage>", "Write syntax, preprocessed, tree, ir, asm or listing in place of the module", emit),
     Row::separate("--reflect", "<file>", "Write the module's interface as JSON", |d, v| v.path().map(|path| d.add_output(Product::Reflection, Some(path)))),
     Row::switch("--timings", "Show where the time went", |d| d.timings = true),
-    Row::separate("--print-after -print-after", "<pass>", "Print the IR after a pass, or after 'all'", |d, v| set_some(&mut d.options.optimizer.print_after, v.owned())),
+    Row::separate("--print-after", "<pass>", "Print the IR after a pass, or after 'all'", |d, v| set_some(&mut d.options.optimizer.print_after, v.owned())),
     Row::switch("--verify-each", "Check the IR after every pass", |d| d.options.optimizer.verify_each = true),
     Row::switch("--help -h -help -?", "Show this text", |d| d.instead = Some(Command::Help)),
     Row::switch("--version -version", "Show the version", |d| d.instead = Some(Command::Version)),

@@ -8,7 +8,7 @@ use hlsl_lower::options::{
 
 use super::common::{self, Draft, OWN_FLAGS, Row, set, set_some};
 use super::table::{Outcome, Table, Values, lookup};
-use super::{ArgumentError, Grammar, Output, Task};
+use super::{ArgumentError, Grammar, NO_INPUT, Output, Task};
 use crate::options::{Dump, NEWEST_SHADER_MODEL, Options, WarningLevel};
 use crate::product::{ArrayStyle, Product};
 
@@ -138,6 +138,7 @@ const DIAGNOSTICS: &[Row] = &[
 const COMPATIBILITY: &[Row] = &[
     Row::switch("-ftime-report", "", |d| d.timings = true),
     Row::switch("-fspv-print-all -print-after-all", "", |d| d.options.optimizer.print_after = Some("all".to_owned())),
+    Row::separate("-print-after", "<pass>", "", |d, v| set_some(&mut d.options.optimizer.print_after, v.owned())),
     Row::switch("-ast-dump", "", |d| d.emit = Some(Product::Dump(Dump::Tree))),
     Row::switch(
         "-Vd -Zs -Zss -Zsb -Ges -Gfa -Gfp -Cc -Ni -No -Lx -nologo -v -verbose -all-warnings -Qunused-arguments -Qembed_debug \
@@ -311,14 +312,12 @@ fn finish(mut draft: Draft) -> Result<Vec<Task>, ArgumentError> {
     if draft.preprocess_only && draft.inputs.len() == 2 && draft.dxc.preprocessed_file.is_none() {
         draft.dxc.preprocessed_file = Some(draft.inputs.remove(0).path);
     }
-    let [input] = draft.inputs.as_slice() else {
-        let (first, second) = (draft.inputs[0].path.display(), draft.inputs[1].path.display());
-        return Err(ArgumentError(format!("more than one input file: '{first}' and '{second}'")));
-    };
-    let file = input.path.clone();
+    // As in DXC, the last input counts.
+    let file = draft.inputs.pop().ok_or(NO_INPUT)?.path;
     let outputs = outputs(&draft, &file);
     let options = std::mem::take(&mut draft.options);
-    let task = draft.task(file, options, outputs);
+    let ignored_inputs = draft.inputs.iter().map(|input| input.path.clone()).collect();
+    let task = Task { ignored_inputs, ..draft.task(file, options, outputs) };
     check_combinations(&task.job.options, &draft.dxc)?;
     Ok(vec![task])
 }

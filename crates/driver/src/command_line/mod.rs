@@ -25,6 +25,8 @@ use crate::product::Product;
 /// The file name that stands for standard input.
 pub const STDIN: &str = "<stdin>";
 
+const NO_INPUT: &str = "no input file; --help lists the options";
+
 /// How deep response files may name other response files.
 const MAX_RESPONSE_FILE_DEPTH: usize = 16;
 
@@ -110,6 +112,8 @@ pub struct Task {
     pub outputs: Vec<Output>,
     /// `-Fe`: a file for the diagnostics.
     pub diagnostics_file: Option<PathBuf>,
+    /// Files that were named before this one, in a dialect that compiles only the last.
+    pub ignored_inputs: Vec<PathBuf>,
 }
 
 impl Task {
@@ -154,7 +158,7 @@ pub fn parse(dialect: Dialect, args: &[impl AsRef<str>]) -> Result<Command, Argu
         return Ok(command);
     }
     if draft.inputs.is_empty() {
-        return Err("no input file; --help lists the options".into());
+        return Err(NO_INPUT.into());
     }
     Ok(Command::Compile { timings: draft.timings, tasks: (dialect.grammar().finish)(draft)? })
 }

@@ -94,7 +94,7 @@ fn dxc_outputs_and_errors() {
         "/P out.txt a.hlsl",
         "-Tps_6_0 a.hlsl --emit=ir",
         "a.hlsl",
-        "-Tps_6_0 a.hlsl b.hlsl",
+        "-Tps_6_0 a.hlsl b.hlsl -P",
         "-Tps_6_9 a.hlsl",
         "-Tps_6_0 a.hlsl -fvk-invert-x",
         "-Tps_6_0 a.hlsl -enable-16bit-types",
@@ -117,8 +117,8 @@ fn dxc_outputs_and_errors() {
             Dump(Ir) > -
         a.hlsl
             error: no target profile; give one with -T, such as -T ps_6_0
-        -Tps_6_0 a.hlsl b.hlsl
-            error: more than one input file: 'a.hlsl' and 'b.hlsl'
+        -Tps_6_0 a.hlsl b.hlsl -P
+            Dump(Preprocessed) > a.hlsl
         -Tps_6_9 a.hlsl
             error: Shader Model 6.9 is not supported; the newest is 6.8
         -Tps_6_0 a.hlsl -fvk-invert-x

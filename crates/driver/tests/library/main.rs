@@ -1,0 +1,4 @@
+//! Uses the library as an engine would.
+
+mod limits;
+mod session;
