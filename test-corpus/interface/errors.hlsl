@@ -23,7 +23,7 @@
 // args: -T cs_6_0 -DCASE=11
 // fails: there is no function 'main'
 // args: -T gs_6_0 -DCASE=12
-// fails: an entry for each vertex of its primitive
+// fails: only one kind of input primitive
 // args: -T lib_6_3 -DCASE=13
 // fails: must be an 'inout' struct
 // args: -T lib_6_3 -DCASE=14
@@ -61,7 +61,7 @@ void main() {}
 #elif CASE == 11
 namespace inner { [numthreads(1, 1, 1)] void main() {} }
 #elif CASE == 12
-[maxvertexcount(1)] void main(line float4 p[3] : SV_Position, inout PointStream<Vertex> s) {}
+[maxvertexcount(1)] void main(line float a[2] : A, point float b[1] : B, inout PointStream<Vertex> s) {}
 #elif CASE == 13
 [shader("miss")] void miss(Vertex ray) {}
 #elif CASE == 14

@@ -6,6 +6,7 @@ use hlsl_sema::{
     GlobalItem,
     attribute::{AttributeKind as Kind, Attributes},
     decl::{BufferBlock, Global, Modifiers, Storage, Variable},
+    hir::ExprKind,
     types::{Access, ObjectKind, Type},
 };
 use hlsl_syntax::Loc;
@@ -21,6 +22,7 @@ use super::{
 use crate::{
     context::{Context, Lowered},
     options::{Options, ResourceClass, Stage},
+    types::{has_counter, stored_fields},
 };
 
 /// The most descriptors that one array or struct is taken apart into.
@@ -61,11 +63,15 @@ pub(super) enum Contents {
 }
 
 impl Descriptor {
-    /// The members of a block that has no struct type of its own.
+    /// The members of its block, unless it is a handle or a buffer object with a binding.
     pub fn members(&self) -> Option<Vec<&Variable>> {
         match &self.contents {
             Contents::Block(block) => Some(block.members.iter().map(|member| &member.var).collect()),
             Contents::Remainder { members, .. } | Contents::Globals(members) => Some(members.iter().collect()),
+            _ if self.binding.is_none() => {
+                let contents = self.var.ty.as_object().map_or(&self.var.ty, |buffer| &buffer.element);
+                Some(stored_fields(contents.as_struct()?).map(|field| &field.var).collect())
+            }
             _ => None,
         }
     }
@@ -115,7 +121,26 @@ pub(crate) fn collect(cx: &mut Context) -> Lowered<()> {
             GlobalItem::Block(block) => open_block = Some(block),
         }
     }
-    open_block.map_or(Ok(()), |block| add_block(cx, block))
+    open_block.map_or(Ok(()), |block| add_block(cx, block))?;
+    add_counters_of_statics(cx);
+    Ok(())
+}
+
+/// A buffer that initialises a static gives it its counter too, and DXC numbers those before all that functions need.
+fn add_counters_of_statics(cx: &mut Context) {
+    let program = cx.program;
+    let initialisers = program.globals.iter().filter_map(|item| match item {
+        GlobalItem::Variable(global) if global.var.ty.contains_resource() => program.initializer(global.id),
+        _ => None,
+    });
+    for expr in initialisers.flat_map(|initialiser| initialiser.body.exprs.values()) {
+        if let ExprKind::Global(buffer) = &expr.kind
+            && buffer.var.ty.innermost().object_kind().is_some_and(has_counter)
+            && let Some(&Node::Descriptor(descriptor)) = cx.interface.roots.get(&buffer.id)
+        {
+            counter_of(cx, descriptor);
+        }
+    }
 }
 
 fn add_global(cx: &mut Context, global: &Global) -> Lowered<()> {
@@ -156,7 +181,7 @@ fn add_block(cx: &mut Context, block: &Arc<BufferBlock>) -> Lowered<()> {
         return Ok(());
     }
     let is_texture_buffer = block.is_texture_buffer;
-    let kind = if is_texture_buffer { ObjectKind::TextureBuffer } else { ObjectKind::ConstantBuffer };
+    let kind = if is_texture_buffer { ObjectKind::StructuredBuffer(Access::Read) } else { ObjectKind::ConstantBuffer };
     let binding = unbound_class(&block.var.attributes)
         .is_none()
         .then(|| (push_request(cx, request(&block.var.attributes, Role::Resource, Some(kind), cx.options)), 0));
@@ -261,12 +286,8 @@ impl Splitter<'_, '_> {
             Some((shared, offset))
         };
         let index = push(cx, var, contents, binding);
-        let has_counter = match kind {
-            Some(ObjectKind::AppendBuffer | ObjectKind::ConsumeBuffer) => true,
-            Some(ObjectKind::StructuredBuffer(access)) => access != Access::Read && cx.options.is_glslang(),
-            _ => false,
-        };
-        if has_counter {
+        let implies_counter = matches!(kind, Some(ObjectKind::AppendBuffer | ObjectKind::ConsumeBuffer));
+        if implies_counter || (cx.options.is_glslang() && kind.is_some_and(has_counter)) {
             counter_of(cx, index);
         }
         Node::Descriptor(index)
@@ -302,7 +323,7 @@ pub(super) fn counter_of(cx: &mut Context, buffer: usize) -> usize {
     wanted.binding = var.attributes.get(Kind::VkCounterBinding).and_then(|stated| stated.uint(0));
     wanted.register = None;
     let name = if cx.options.is_glslang() {
-        wanted.class = own.and_then(|own| own.class);
+        (wanted.class, wanted.set) = (own.and_then(|own| own.class), None);
         format_smolstr!("{}@count", var.name)
     } else {
         format_smolstr!("counter.var.{}", var.name)
@@ -367,7 +388,7 @@ fn resource_class(kind: ObjectKind, options: &Options) -> Option<ResourceClass> 
     let by_descriptor_type = options.is_glslang() && !options.bindings.hlsl_iomap;
     Some(match kind {
         AccelerationStructure => return None,
-        SubpassInput { .. } if !options.is_glslang() => return None,
+        SubpassInput { .. } | TextureBuffer if !options.is_glslang() => return None,
         ConstantBuffer => ResourceClass::ConstantBuffer,
         Sampler | ComparisonSampler => ResourceClass::Sampler,
         Texture(_, Access::Read) | SampledTexture(_) | SubpassInput { .. } => ResourceClass::Texture,

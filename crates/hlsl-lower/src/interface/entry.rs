@@ -237,6 +237,17 @@ pub(super) fn holds_tessellation_factor(var: &Variable) -> bool {
         || var.ty.as_struct().is_some_and(|def| def.fields.iter().any(|field| holds_tessellation_factor(&field.var)))
 }
 
+/// Whether two types differ only in the names of their structs.
+fn is_alike(a: &Type, b: &Type) -> bool {
+    match (a, b) {
+        (Type::Struct(a), Type::Struct(b)) if a != b => {
+            a.fields.len() == b.fields.len()
+                && a.fields.iter().zip(&b.fields).all(|(a, b)| is_alike(&a.var.ty, &b.var.ty))
+        }
+        _ => a == b,
+    }
+}
+
 /// The element type and length of an array or a patch.
 pub(super) fn arrayed(ty: &Type) -> Option<(&Type, u32)> {
     match ty {
@@ -255,7 +266,7 @@ fn passing(cx: &mut Context, param: &Param, points: Points) -> Lowered<Passing> 
     let primitive = modes::INPUT_PRIMITIVES.iter().find(|(modifier, ..)| var.modifiers.contains(*modifier));
     if let Some((_, ty, node)) = points.known_patches.iter().find(|(kind, ..)| var.ty.object_kind() == Some(*kind)) {
         return match arrayed(&var.ty) {
-            Some((element, _)) if element == *ty => Ok(Passing::InPlace(node.clone(), Vertices::All)),
+            Some((element, _)) if is_alike(element, ty) => Ok(Passing::InPlace(node.clone(), Vertices::All)),
             _ => Err(cx.error_at(
                 var.loc,
                 format!("the control points of '{}' must be '{ty}', as in the hull shader", var.name),
@@ -268,23 +279,21 @@ fn passing(cx: &mut Context, param: &Param, points: Points) -> Lowered<Passing> 
         (Some(ObjectKind::InputPatch), Stage::Domain) if cx.options.is_glslang() => {
             per_vertex(cx, var, Point::DomainControlPointIn)
         }
-        (Some(ObjectKind::Stream(_)), _) if param.mode() != ParamMode::InOut && !cx.options.is_glslang() => {
-            Err(cx.error_at(var.loc, "an output stream must be 'inout'"))
-        }
         (Some(ObjectKind::Stream(_)), Stage::Geometry) => {
             let ty = var.ty.as_object().map_or(&var.ty, |stream| &stream.element);
             signature::flatten(cx, Root { var, name: &var.name, ty, point: Point::GeometryOut, vertices: None })
                 .map(Passing::Stream)
         }
-        (_, Stage::Geometry) if primitive.is_some() => match (arrayed(&var.ty), primitive) {
-            (Some((ty, length)), Some(&(.., wanted))) if length == wanted || ty.flat_len() == 0 => {
-                per_vertex(cx, var, Point::GeometryVertexIn)
+        (_, Stage::Geometry) if let Some(&(.., wanted)) = primitive => {
+            if arrayed(&var.ty).is_some_and(|(_, length)| length != wanted) {
+                super::warn(
+                    cx,
+                    var.loc,
+                    format!("'{}' should have {wanted} entries, one for each vertex of its primitive", var.name),
+                );
             }
-            _ => Err(cx.error_at(
-                var.loc,
-                format!("'{}' must be an array with an entry for each vertex of its primitive", var.name),
-            )),
-        },
+            per_vertex(cx, var, Point::GeometryVertexIn)
+        }
         _ if var.modifiers.intersects(mesh::MODIFIERS) => {
             if stage == Stage::Mesh {
                 mesh::passing(cx, param)
@@ -308,7 +317,7 @@ fn passing(cx: &mut Context, param: &Param, points: Points) -> Lowered<Passing> 
 /// A parameter with an entry for each vertex or primitive.
 pub(super) fn per_vertex(cx: &mut Context, var: &Variable, point: Point) -> Lowered<Passing> {
     let Some((ty, length @ 1..)) = arrayed(&var.ty) else {
-        return Err(cx.error_at(var.loc, format!("'{}' must have at least one entry", var.name)));
+        return Err(cx.error_at(var.loc, format!("'{}' must be an array with at least one entry", var.name)));
     };
     let node = signature::flatten(cx, Root { var, name: &var.name, ty, point, vertices: Some(length) })?;
     Ok(Passing::InPlace(node, Vertices::All))

@@ -27,8 +27,8 @@ use crate::{
     options::Stage,
 };
 
-/// The most control points that a patch has in Direct3D, and the fewest that a Vulkan device must allow.
-const MAX_CONTROL_POINTS: u32 = 32;
+/// Direct3D allows 32, and Vulkan devices little more.
+const MAX_CONTROL_POINTS: u32 = 1024;
 
 pub(super) fn wrap<'a>(cx: &mut Context<'a>, definition: &'a Arc<Definition>) -> Lowered<()> {
     let function = &*definition.function;
@@ -102,8 +102,8 @@ fn reaches(program: &Program, from: &Definition, to: &Definition) -> bool {
     seen.contains(&to.function.id)
 }
 
-/// The function that `[patchconstantfunc]` names; glslang can do without one. Of several, the last that has
-/// tessellation factors to give counts.
+/// The function that `[patchconstantfunc]` names; glslang can do without one. DXC takes the last of that name that has
+/// tessellation factors to give.
 fn patch_function<'a>(cx: &mut Context<'a>, main: &'a Definition) -> Lowered<Option<&'a Arc<Definition>>> {
     if cx.options.is_glslang() && !main.function.result.attributes.has(AttributeKind::PatchConstantFunc) {
         return Ok(None);
@@ -114,8 +114,13 @@ fn patch_function<'a>(cx: &mut Context<'a>, main: &'a Definition) -> Lowered<Opt
         let function = &candidate.function;
         function.params.iter().map(|param| &param.var).chain([&function.result]).any(entry::holds_tessellation_factor)
     };
-    match cx.program.functions_named(name).max_by_key(gives_factors) {
+    match cx
+        .program
+        .functions_named(name)
+        .filter(|candidate| gives_factors(candidate) || cx.options.is_glslang())
+        .last()
+    {
         Some(found) => Ok(Some(found)),
-        None => Err(cx.error_at(attribute.loc, format!("there is no function '{name}' to give the patch constants"))),
+        None => Err(cx.error_at(attribute.loc, format!("there is no function '{name}' that gives SV_TessFactor"))),
     }
 }

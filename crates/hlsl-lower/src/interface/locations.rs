@@ -40,7 +40,7 @@ pub(super) fn assign(elements: Vec<&mut Element>, options: &Options) -> Result<(
     for element in elements.into_iter().filter(|element| needs_location(element)) {
         if let Meaning::Target(index) = element.meaning {
             element.location.get_or_insert(index);
-            first_free = first_free.max(index.saturating_add(1));
+            first_free = first_free.max(if element.point.is_output() { index.saturating_add(1) } else { 0 });
         }
         let Some(location) = element.location else {
             unnumbered.push(element);

@@ -1,9 +1,6 @@
 //! The IR types of resources and blocks.
 
-use hlsl_sema::{
-    attribute::{AttributeKind, Attributes},
-    types::{Access, ObjectKind, ObjectType, TextureShape, Type},
-};
+use hlsl_sema::types::{Access, ObjectKind, ObjectType, TextureShape, Type};
 use hlsl_syntax::Loc;
 use hlslc_ir::{self as ir, ImageType, Member, StructType, TypeKind};
 use smol_str::{SmolStr, format_smolstr};
@@ -49,14 +46,12 @@ impl BlockKind {
         }
     }
 
-    pub fn rules(self, is_texture_buffer: bool, attributes: &Attributes, options: &Options) -> Rules {
-        let rules = match self {
+    pub fn rules(self, is_texture_buffer: bool, options: &Options) -> Rules {
+        match self {
             BlockKind::Uniform => Rules::uniform(options),
             _ if is_texture_buffer => Rules::texture_buffer(options),
             _ => Rules::storage(options),
-        };
-        let qualifiers = attributes.all(AttributeKind::Layout).filter_map(|qualifier| qualifier.string(0));
-        qualifiers.fold(rules, Rules::qualified)
+        }
     }
 }
 
@@ -64,7 +59,7 @@ impl BlockKind {
 pub(crate) fn object_type(cx: &mut Context, ty: &Type) -> Lowered<ir::Type> {
     let (object, loc) = (ty.as_object().expect("a resource is an object"), cx.loc().unwrap_or_default());
     let Some(kind) = BlockKind::of(object.kind) else { return handle_type(cx, object, None) };
-    let rules = kind.rules(object.kind == ObjectKind::TextureBuffer, &Attributes::default(), cx.options);
+    let rules = kind.rules(object.kind == ObjectKind::TextureBuffer, cx.options);
     let layout = buffer_layout(&mut cx.interface.layouts, object, rules, loc).map_err(|error| cx.report(error))?;
     let block = block_type(cx, buffer_name(object, cx.options), &layout, kind, rules)?;
     Ok(cx.b.pointer_type(kind.class(cx.options), block))

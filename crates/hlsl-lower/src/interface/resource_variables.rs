@@ -7,10 +7,12 @@ use hlsl_sema::{
     types::{Access, ObjectKind, Type},
 };
 use hlslc_ir::{self as ir, Flags, TypeKind, Value};
+use rustc_hash::FxHashSet;
 use smol_str::format_smolstr;
 use spirv::{Decoration, StorageClass};
 
 use super::{
+    Interface,
     bindings::{self, Heap, Role, Unbindable},
     description,
     descriptors::{self, Contents, Descriptor},
@@ -21,7 +23,7 @@ use super::{
 };
 use crate::{
     context::{Context, Lowered},
-    layout::{Layout, Layouts, Rules},
+    layout::{Layout, Layouts, Purpose, Rules},
     options::{Options, SetBinding},
     place::Place,
 };
@@ -152,12 +154,15 @@ impl Descriptor {
             }
         };
         let Some(kind) = kind else { return Ok(None) };
-        let rules = kind.rules(self.is_texture_buffer(), &var.attributes, options);
+        let rules = kind.rules(self.is_texture_buffer(), options).inheriting(var.modifiers.major());
+        let purpose = match (&self.contents, kind) {
+            (Contents::Globals(_), _) => Purpose::Globals,
+            (_, BlockKind::Unbound(_)) => Purpose::PushConstants,
+            _ => Purpose::Buffer,
+        };
         let layout = match (self.members(), object) {
-            (Some(members), _) if matches!(self.contents, Contents::Globals(_)) => layouts.of_globals(&members, rules),
-            (Some(members), _) => layouts.of_block(&members, rules),
             (None, Some(object)) => resource_types::buffer_layout(layouts, object, rules, var.loc),
-            (None, None) => layouts.of_type(&var.ty, None, rules, var.loc),
+            (members, _) => layouts.of_block(&members.unwrap_or_default(), purpose, rules),
         };
         Ok(Some((layout?, kind, rules)))
     }
@@ -260,6 +265,9 @@ pub(crate) fn heap_array(cx: &mut Context, is_sampler: bool, ty: &Type) -> Lower
 
 /// Gives the descriptors their bindings, now that it is known which are used.
 pub(crate) fn finish(cx: &mut Context) -> Lowered<()> {
+    if cx.options.is_glslang() {
+        forget_counted_only(cx);
+    }
     let places = bindings::assign(&cx.interface.requests, cx.options).map_err(|Unbindable(request, reason)| {
         let mut descriptors = cx.interface.descriptors.iter();
         let culprit = descriptors.find(|descriptor| descriptor.binding.is_some_and(|(own, _)| own == request));
@@ -281,6 +289,21 @@ pub(crate) fn finish(cx: &mut Context) -> Lowered<()> {
         (0..bound.len()).for_each(|index| decorate_for_reflection(cx, index));
     }
     Ok(())
+}
+
+/// To glslang, a buffer is not in use just because its counter is.
+fn forget_counted_only(cx: &mut Context) {
+    let Interface { descriptors, requests, .. } = &mut cx.interface;
+    let has_used_counter =
+        |buffer: &&Descriptor| buffer.counter.is_some_and(|counter| descriptors[counter].variable.is_some());
+    let mut named = None;
+    for buffer in descriptors.iter().filter(has_used_counter) {
+        let named: &FxHashSet<Value> =
+            named.get_or_insert_with(|| cx.b.all_insts().flat_map(|inst| cx.b.operands(inst)).copied().collect());
+        if let Some(((request, _), variable)) = buffer.binding.zip(buffer.variable) {
+            requests[request].is_used = named.contains(&variable);
+        }
+    }
 }
 
 fn bind(cx: &mut Context, index: usize, place: Option<SetBinding>) -> Lowered<()> {
@@ -315,7 +338,7 @@ fn check_combined_pairs(
         Contents::CombinedSampler => Some((*place, false, descriptor)),
         _ => None,
     });
-    let present: rustc_hash::FxHashSet<_> = halves.clone().map(|(place, is_texture, _)| (place, is_texture)).collect();
+    let present: FxHashSet<_> = halves.clone().map(|(place, is_texture, _)| (place, is_texture)).collect();
     let mut unpaired = halves.filter(|&(place, is_texture, _)| !present.contains(&(place, !is_texture)));
     match unpaired.next().filter(|_| !options.bindings.combine_samplers) {
         Some((_, is_texture, descriptor)) => {

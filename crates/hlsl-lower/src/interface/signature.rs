@@ -21,6 +21,9 @@ use crate::context::{Context, Lowered};
 /// The most scalars that one parameter or result may hold for each vertex; devices offer a few hundred in all.
 const MAX_SIGNATURE_SCALARS: u64 = 1 << 16;
 
+/// As in Direct3D.
+const RENDER_TARGETS: u32 = 8;
+
 pub(super) const INTERPOLATION: Modifiers = Modifiers::LINEAR
     .union(Modifiers::CENTROID)
     .union(Modifiers::NO_INTERPOLATION)
@@ -100,7 +103,7 @@ impl Element {
         let is_float = |ty: &Type| ty.scalar().is_some_and(Scalar::is_float);
         match self.point {
             Point::PixelIn => !is_float(self.ty.innermost()),
-            Point::VertexOut | Point::MeshVertexOut | Point::MeshPrimitiveOut => {
+            Point::VertexOut | Point::MeshVertexOut => {
                 let is_out_parameter = self.modifiers.contains(Modifiers::OUT);
                 !is_float(&self.ty) && self.ty.as_array().is_none() && !is_out_parameter
             }
@@ -312,6 +315,10 @@ impl Flattener<'_, '_> {
             return USER_DEFINED.contains(point).then_some(Meaning::Ordinary).ok_or_else(misplaced);
         };
         if name.eq_ignore_ascii_case("Target") {
+            // DXC checks this one spelling, so shaders with more targets use another.
+            if semantic.index >= RENDER_TARGETS && semantic.name() == "SV_Target" {
+                return Err(format!("the index of '{}' must be less than {RENDER_TARGETS}", semantic.text));
+            }
             return (point == Point::PixelOut).then_some(Meaning::Target(semantic.index)).ok_or_else(misplaced);
         }
         let mut rows = system_values::system_values(name).peekable();
@@ -338,7 +345,9 @@ impl Flattener<'_, '_> {
         match rows.find(|row| points.iter().any(|&at| row.at.contains(at) && !row.not_in_glslang.contains(at))) {
             Some(row) => row.meaning(),
             None => match semantic {
-                Some(semantic) if name.eq_ignore_ascii_case("Target") && point == Point::PixelOut => {
+                Some(semantic)
+                    if name.eq_ignore_ascii_case("Target") && matches!(point, Point::PixelIn | Point::PixelOut) =>
+                {
                     Meaning::Target(semantic.index)
                 }
                 _ => Meaning::Ordinary,

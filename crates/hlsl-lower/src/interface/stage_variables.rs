@@ -202,7 +202,7 @@ pub(super) fn qualifiers(element: &Element, is_glslang: bool) -> impl Iterator<I
     use {BuiltIn::*, Point::*};
     let (point, built_in) = (element.point, element.built_in());
     let is_interpolated = match point {
-        PixelIn | VertexOut | MeshVertexOut | MeshPrimitiveOut => true,
+        PixelIn | VertexOut | MeshVertexOut => true,
         _ => is_glslang && point.is_output() && point != PixelOut,
     };
     let is_discrete = match (element.meaning, element.ty.innermost().scalar()) {
@@ -210,7 +210,9 @@ pub(super) fn qualifiers(element: &Element, is_glslang: bool) -> impl Iterator<I
         (_, Some(Scalar::F64)) => point == PixelIn,
         _ => element.must_be_flat() && (point == PixelIn || !is_glslang),
     };
-    let takes_modifiers = is_interpolated && !is_discrete && (built_in.is_none() || point == PixelIn);
+    let takes_modifiers = is_interpolated
+        && !is_discrete
+        && matches!(built_in, None | Some(FragCoord | BaryCoordKHR | BaryCoordNoPerspKHR));
     let has = |modifier| takes_modifiers && element.modifiers.contains(modifier);
     let has_mode = |modifier| has(modifier) && built_in.is_none() && !(is_glslang && has(Modifiers::LINEAR));
     let is_indices = matches!(

@@ -103,19 +103,14 @@ impl Layouts {
         Ok(layout)
     }
 
-    /// The layout of a `cbuffer` or `tbuffer` with these members.
-    pub fn of_block(&mut self, members: &[&Variable], rules: Rules) -> LaidOut<Layout> {
-        let registers = if rules.is_glslang { Registers::InPlace } else { Registers::Ignored };
-        self.of_members(members, registers, rules, rules)
-    }
-
-    /// The layout of the block that gathers these loose uniforms.
-    pub fn of_globals(&mut self, members: &[&Variable], rules: Rules) -> LaidOut<Layout> {
-        if rules.is_glslang {
-            self.of_members(members, Registers::InPlace, Rules { is_relaxed: false, ..rules }, rules)
-        } else {
-            self.of_members(members, Registers::First, rules, rules)
-        }
+    /// The layout of a block with these members.
+    pub fn of_block(&mut self, members: &[&Variable], purpose: Purpose, rules: Rules) -> LaidOut<Layout> {
+        let (registers, is_strict) = match purpose {
+            _ if rules.is_glslang => (Registers::InPlace, purpose != Purpose::Buffer),
+            Purpose::Globals => (Registers::First, false),
+            _ => (Registers::Ignored, false),
+        };
+        self.of_members(members, registers, Rules { is_relaxed: rules.is_relaxed && !is_strict, ..rules }, rules)
     }
 
     /// Places `members` by `rules`, and their insides by `inner`.
@@ -128,7 +123,8 @@ impl Layouts {
     ) -> LaidOut<Layout> {
         let mut placed = Vec::with_capacity(members.len());
         for var in members {
-            let layout = self.of_type(&var.ty, var.modifiers.major(), inner, var.loc)?;
+            let major = var.modifiers.major();
+            let layout = self.of_type(&var.ty, major, inner.inheriting(major), var.loc)?;
             placed.push(MemberLayout { name: var.name.clone(), ty: var.ty.clone(), offset: 0, layout });
         }
         let mut order: Vec<usize> = (0..members.len()).collect();
@@ -152,6 +148,16 @@ impl Layouts {
         let loc = members.last().map(|var| var.loc).unwrap_or_default();
         rules.structure(placed, end).ok_or_else(|| too_large(loc))
     }
+}
+
+/// What a block is for. glslang relaxes the alignment of vectors only in buffers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Purpose {
+    Buffer,
+    /// The loose uniforms.
+    Globals,
+    PushConstants,
 }
 
 /// What `register(cN)` does to a member.

@@ -50,15 +50,14 @@ impl Rules {
         self.is_glslang
     }
 
-    /// These rules as changed by one of glslang's `layout` qualifiers.
-    pub(crate) fn qualified(self, qualifier: &str) -> Rules {
-        match qualifier {
-            "std140" => Rules { packing: Packing::Std140, ..self },
-            "std430" => Rules { packing: Packing::Std430, ..self },
-            "row_major" => Rules { default_major: Major::Row, ..self },
-            "column_major" => Rules { default_major: Major::Column, ..self },
-            _ => self,
-        }
+    /// The rules for what lies inside a block or a struct that states `major`, which only glslang hands down.
+    pub(crate) fn inheriting(self, major: Option<Major>) -> Rules {
+        Rules { default_major: major.filter(|_| self.is_glslang).unwrap_or(self.default_major), ..self }
+    }
+
+    /// Whether what follows a struct may start inside its last register.
+    pub(super) fn has_open_structs(self) -> bool {
+        self.packing == Packing::Registers
     }
 
     fn new(options: &Options, vulkan: Packing, direct3d: Packing) -> Rules {
