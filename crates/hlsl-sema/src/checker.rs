@@ -2,7 +2,7 @@
 
 use std::{mem, sync::Arc};
 
-use hlsl_syntax::{Chunk, ChunkKey, Loc, PackMatrix, Parse, parse_body, parse_declaration};
+use hlsl_syntax::{Chunk, ChunkKey, Loc, PackMatrix, Parse, SyntaxKind, parse_body, parse_declaration};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 use smol_str::SmolStr;
@@ -59,6 +59,7 @@ pub(crate) struct Checker<'a> {
     /// Faults inside a struct's instance, which count even if a failed deduction asked for the instance.
     pub(crate) instance_diagnostics: Vec<Diagnostic>,
     pub(crate) depth: u32,
+    pub(crate) template_depth: u32,
     /// Whether a limit on instantiation was passed, after which nothing more is instantiated.
     pub(crate) is_exhausted: bool,
     pub(crate) out: Checked,
@@ -118,6 +119,7 @@ impl<'a> Checker<'a> {
             instances: FxHashMap::default(),
             instance_diagnostics: Vec::new(),
             depth: 0,
+            template_depth: 0,
             is_exhausted: false,
             out: Checked { fingerprint, ..Checked::default() },
         }
@@ -151,9 +153,15 @@ impl<'a> Checker<'a> {
         self.out.diagnostics.append(&mut self.instance_diagnostics);
         self.out.shared_mentions = self.options.record_mentions.then(|| mem::take(&mut self.out.mentions).into());
         if let Some(first) = parse.errors.first() {
-            // What follows a syntax error was read by guesswork, so its other faults are likely not the user's.
+            // From the statement with a syntax error on, the text was read by guesswork, so other faults are likely echoes.
             let key = self.frame.source.key;
-            let is_sound = |loc: Loc| loc.chunk != key || loc.offset < first.offset;
+            let mut around = std::iter::successors(Some(parse.root()), |node| {
+                node.children().find(|child| child.range().contains(&first.offset))
+            });
+            let statement = around
+                .find(|node| matches!(node.kind(), SyntaxKind::ExprStmt | SyntaxKind::Return | SyntaxKind::Declarator));
+            let start = statement.map_or(first.offset, |node| node.offset());
+            let is_sound = |loc: Loc| loc.chunk != key || loc.offset < start;
             self.out.diagnostics.retain(|diagnostic| diagnostic.loc.is_none_or(is_sound));
             for error in &parse.errors {
                 self.error(error.offset, error.message.clone());

@@ -15,7 +15,7 @@ use crate::{
     leniency::Leniency,
     lookup::{Found, Qualifier},
     mention::Referent,
-    scope::{Entity, ScopeKind},
+    scope::Entity,
     templates::TemplateKind,
     types::{Major, ObjectKind, ObjectType, Scalar, TemplateArg, Type},
 };
@@ -171,14 +171,8 @@ impl Checker<'_> {
             entities.into_iter().find(Entity::is_type).or_else(|| is_hidden.then(|| self.hidden_type(name))?);
         let entity = match entity {
             Some(Entity::Template(template)) if template.kind != TemplateKind::Variable => {
-                // Inside an instance, the template's bare name means that instance.
-                let mut around = self.frame.scope.levels().filter_map(|(_, kind)| match kind {
-                    ScopeKind::Struct(def) if def.instance.as_ref()?.template.id == template.id => Some(def),
-                    _ => None,
-                });
-                match around.next().filter(|_| segment.args.is_none()) {
-                    Some(def) => return (Type::Struct(def.clone()), Modifiers::empty()),
-                    None => drop(around),
+                if let Some(def) = self.enclosing_instance(&template).filter(|_| segment.args.is_none()) {
+                    return (Type::Struct(def.clone()), Modifiers::empty());
                 }
                 self.template_args(segment.args).and_then(|args| self.instantiate(&template, args, offset))
             }
@@ -261,7 +255,7 @@ impl Checker<'_> {
 
     fn template_arg(&mut self, arg: ast::TemplateArg<'_>) -> Option<(TemplateArg, Option<Major>)> {
         let (ty, modifiers) = match arg {
-            ast::TemplateArg::Type(id) => self.nested(arg.offset(), |checker| checker.qualified_type_id(id))?,
+            ast::TemplateArg::Type(id) => self.nested(arg.offset(), |checker| checker.type_argument(id))?,
             ast::TemplateArg::Expr(expr) => {
                 // The parser cannot tell a type from a value inside a scope that depends on arguments.
                 let as_type = |checker: &mut Self| match expr {

@@ -18,7 +18,7 @@ use crate::{
 pub(crate) type Values = SmallVec<[Value; 4]>;
 
 /// Deeper expressions are left to run time. Scalar arithmetic is folded as it is checked, so it never gets here.
-const MAX_DEPTH: u32 = 300;
+const MAX_DEPTH: u32 = 128;
 
 /// A value may have this many scalars for each node of its body. Larger ones, which `(Big)0` makes short to write,
 /// are left to run time, so that the memory of constants stays in proportion to the source.

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use hlsl_syntax::ast::{self, Decl, TemplateParam};
 
-use super::{Template, deduce::Deduction, innermost, param_name};
+use super::{Template, bound_type, deduce::Deduction, innermost, param_name};
 use crate::{
     checker::Checker,
-    decl::{DeclId, Function, Modifiers, StructDef},
+    decl::{DeclId, Function, StructDef},
     scope::{Callable, Entity, Scope},
     types::{TemplateArg, Type},
 };
@@ -38,7 +38,10 @@ impl Checker<'_> {
         let function = function_of(node)?;
         let mut deduction = Deduction::new(node, explicit);
         for (param, arg) in function.params().zip(args) {
-            deduction.match_type(param.ty(), param.dimensions(), arg);
+            match self.alias_arguments(template, param.ty(), arg) {
+                Some((written, actual)) => deduction.match_args(written, &actual),
+                None => deduction.match_type(param.ty(), param.dimensions(), arg),
+            }
         }
         if let Some(result) = result {
             deduction.match_type(function.ty(), function.dimensions(), result);
@@ -53,6 +56,24 @@ impl Checker<'_> {
                 checker.signature(function, &bindings.args)
             })
         })
+    }
+
+    /// If a parameter's type is an alias template: the arguments written there, and those that would give `actual`.
+    fn alias_arguments<'t>(
+        &self,
+        template: &Template,
+        ty: ast::Type<'t>,
+        actual: &Type,
+    ) -> Option<(ast::TemplateArgs<'t>, Vec<TemplateArg>)> {
+        let ast::Type::Named(path) = ty else { return None };
+        let segment = path.segments().last()?;
+        let written = segment.args?;
+        let alias = template.scope.levels().find_map(|(owner, _)| self.primary(owner, segment.name.text()))?;
+        let node = alias.node()?;
+        let Decl::Alias(decl) = node.decl()? else { return None };
+        let mut deduction = Deduction::new(node, &[]);
+        deduction.match_type(decl.ty()?.ty(), decl.ty()?.dimensions(), actual);
+        Some((written, deduction.args.into_iter().map_while(|arg| arg).collect()))
     }
 
     /// `template <> float f<float>(float x) { ... }`: an ordinary function with the id of the instance that it replaces.
@@ -146,7 +167,7 @@ impl Checker<'_> {
         let inside = owner.enclosing.structure(owner);
         let names = self.in_frame(template.source.clone(), inside.clone(), |checker| {
             let entity = |(param, arg)| match arg {
-                TemplateArg::Type(ty) => Some((param_name(param).into(), Entity::Type(ty, Modifiers::empty()))),
+                TemplateArg::Type(ty) => Some((param_name(param).into(), bound_type(ty).1)),
                 value => Some((param_name(param).into(), checker.bind_arg(param, Some(value)).ok()?.1)),
             };
             pairs.into_iter().map(entity).collect::<Option<_>>()

@@ -15,15 +15,18 @@ use smol_str::SmolStr;
 use crate::{
     checker::{Checker, Source},
     const_eval,
-    decl::{DeclId, Modifiers},
+    decl::{DeclId, Modifiers, StructDef},
     fingerprint::fingerprint,
     hir::Value,
-    scope::{Callable, Entity, Scope},
+    lookup::Found,
+    scope::{Callable, Entity, Scope, ScopeKind},
     types::{Scalar, TemplateArg, Type},
 };
 
-/// How deeply instances may ask for further instances.
-pub const MAX_TEMPLATE_DEPTH: u32 = 128;
+/// How deeply instances of functions may call further instances.
+pub const MAX_TEMPLATE_DEPTH: u32 = 256;
+/// How deeply instances of structs, aliases and variables may name further instances, each taking about 10 KB of stack.
+pub const MAX_STRUCT_TEMPLATE_DEPTH: u32 = 64;
 /// How many instances of structs one declaration or body may ask for, and of functions one unit.
 pub const MAX_INSTANCES: usize = 50_000;
 
@@ -98,6 +101,17 @@ fn pattern(decl: Decl<'_>) -> Option<ast::TemplateArgs<'_>> {
         (None, ast::Type::Struct(def)) => def.template_args(),
         _ => None,
     }
+}
+
+/// A type argument and what its parameter's name then means: a template, if the type only stands for one.
+fn bound_type(ty: Type) -> (TemplateArg, Entity) {
+    let stood_for =
+        ty.as_struct().and_then(|def| def.instance.as_ref().filter(|instance| instance.template.id == def.id));
+    let entity = match stood_for {
+        Some(instance) => Entity::Template(instance.template.clone()),
+        None => Entity::Type(ty.clone(), Modifiers::empty()),
+    };
+    (TemplateArg::Type(ty), entity)
 }
 
 /// The arguments of one instance, as names to put in scope.
@@ -178,6 +192,30 @@ impl Checker<'_> {
         }
     }
 
+    /// Resolves a type between `<` and `>`. A template's bare name gives an incomplete struct that stands for it.
+    pub(crate) fn type_argument(&mut self, id: ast::TypeId<'_>) -> (Type, Modifiers) {
+        if let ast::Type::Named(path) = id.ty()
+            && path.segments().all(|segment| segment.args.is_none())
+            && let Some((qualifier, segment)) = self.split_path(path)
+            && let Found::Entities(entities) = self.search_in(&qualifier, segment.name.text())
+            && let Some(Entity::Template(template)) = entities.last()
+            && self.enclosing_instance(template).is_none()
+        {
+            let mut def = StructDef::incomplete(template.id, &template.name, &template.scope, template.loc);
+            def.instance = Some(Instance { template: template.clone(), args: Arc::default() });
+            return (Type::Struct(Arc::new(def)), Modifiers::empty());
+        }
+        self.qualified_type_id(id)
+    }
+
+    /// The instance of `template` that the current code is inside, which the template's bare name means.
+    pub(crate) fn enclosing_instance(&self, template: &Template) -> Option<&Arc<StructDef>> {
+        self.frame.scope.levels().find_map(|(_, kind)| match kind {
+            ScopeKind::Struct(def) if def.instance.as_ref()?.template.id == template.id => Some(def),
+            _ => None,
+        })
+    }
+
     fn primary(&self, owner: DeclId, name: &str) -> Option<Arc<Template>> {
         self.declarations(owner, name).find_map(|(entity, ..)| match entity {
             Entity::Template(template) => Some(template.clone()),
@@ -199,9 +237,7 @@ impl Checker<'_> {
         for (index, param) in node.params().enumerate() {
             let given = args.get(index).cloned().flatten();
             let bound = match (param, given) {
-                (TemplateParam::Type(_), Some(TemplateArg::Type(ty))) => {
-                    Ok((TemplateArg::Type(ty.clone()), Entity::Type(ty, Modifiers::empty())))
-                }
+                (TemplateParam::Type(_), Some(TemplateArg::Type(ty))) => Ok(bound_type(ty)),
                 (param, given) => self.in_frame(template.source.clone(), bindings.scope(template), |checker| {
                     checker.bind_arg(param, given)
                 }),
@@ -234,9 +270,9 @@ impl Checker<'_> {
     ) -> Result<(TemplateArg, Entity), Option<&'static str>> {
         const TOO_FEW: Option<&str> = Some("too few template arguments");
         match (param, given) {
-            (TemplateParam::Type(param), None) => match self.resolve_type_id(param.default().ok_or(TOO_FEW)?) {
+            (TemplateParam::Type(param), None) => match self.type_argument(param.default().ok_or(TOO_FEW)?).0 {
                 Type::Error => Err(None),
-                ty => Ok((TemplateArg::Type(ty.clone()), Entity::Type(ty, Modifiers::empty()))),
+                ty => Ok(bound_type(ty)),
             },
             (TemplateParam::Type(_), Some(_)) => Err(Some("a value is given where a type is needed")),
             (TemplateParam::Value(_), Some(TemplateArg::Type(_))) => {
@@ -269,10 +305,10 @@ impl Checker<'_> {
         check: impl FnOnce(&mut Self) -> Option<T>,
     ) -> Option<T> {
         // An instantiation takes several times the stack of a nested expression.
-        const WEIGHT: u32 = crate::checker::MAX_NESTING / MAX_TEMPLATE_DEPTH - 1;
-        if self.depth + WEIGHT >= crate::checker::MAX_NESTING || self.instances.len() >= MAX_INSTANCES {
+        const WEIGHT: u32 = 5;
+        if self.template_depth >= MAX_STRUCT_TEMPLATE_DEPTH || self.instances.len() >= MAX_INSTANCES {
             let message = format!(
-                "instantiating '{}' passes the limit of {MAX_TEMPLATE_DEPTH} nested or {MAX_INSTANCES} instances in all",
+                "instantiating '{}' passes the limit of {MAX_STRUCT_TEMPLATE_DEPTH} nested or {MAX_INSTANCES} instances in all",
                 template.name
             );
             self.instance_diagnostics.push(crate::Diagnostic::error(self.loc(offset), message));
@@ -282,8 +318,10 @@ impl Checker<'_> {
             return None;
         }
         self.depth += WEIGHT;
+        self.template_depth += 1;
         let result = self.in_frame(template.source.clone(), scope, check);
         self.depth -= WEIGHT;
+        self.template_depth -= 1;
         result
     }
 }
