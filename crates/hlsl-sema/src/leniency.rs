@@ -35,6 +35,13 @@ pub(crate) enum Leniency {
     NearestOverload,
     /// An `out` argument may have more components than its parameter.
     UnequalOutArguments,
+    /// Intrinsics convert, cut and spread their arguments freely, and take either kind of sampler and any texel type.
+    LooseIntrinsicArguments,
+    /// As in GLSL, `sign`, `countbits` and `firstbit*` give their argument's type, `WaveActiveAllEqual` gives one
+    /// `bool`, the bitwise wave operations take signed integers, and a scalar is no matrix.
+    GlslIntrinsicTypes,
+    /// As before HLSL 2018, `Store` converts a scalar to `uint`.
+    UntypedStores,
 }
 
 impl Options {

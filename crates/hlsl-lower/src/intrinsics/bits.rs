@@ -15,10 +15,14 @@ pub(super) fn lower(b: &mut Builder, intrinsic: I, element: Type, args: &[Value]
         I::SplitDouble => return Values::from_slice(&split_words(b, x)),
         I::Countbits => {
             let counts: Values = words(b, x).iter().map(|&word| b.shaped(S::BitCount, Type::U32, &[word])).collect();
-            b.reduce(S::IAdd, &counts)
+            let count = b.reduce(S::IAdd, &counts);
+            b.resize(element, count)
         }
-        I::Firstbithigh => first_bit_high(b, x),
-        I::Firstbitlow => find_bit(b, G::FindILsb, G::UMin, x),
+        I::Firstbithigh | I::Firstbitlow => {
+            let position =
+                if intrinsic == I::Firstbithigh { first_bit_high(b, x) } else { find_bit(b, G::FindILsb, G::UMin, x) };
+            b.resize(element, position)
+        }
         I::Reversebits => reverse(b, x),
         I::F16ToF32 => b.map_parts(x, |b, word| {
             let ty = b.vector_type(Type::F32, 2);

@@ -32,7 +32,7 @@ pub(super) fn lower(cx: &mut Context, call: &Call) -> Lowered<Values> {
     }
     warn_of_status(cx, call);
     let ty = if call.args.len() > 1 { &call.hir.args[1].ty } else { call.result };
-    if ty.flat_len() > MAX_SCALARS {
+    if leaves(ty, MAX_SCALARS).is_none() {
         return Err(cx.error(format!("'{ty}' has more than the {MAX_SCALARS} scalars that one access may move")));
     }
     let mut offsets = Offsets::new();
@@ -72,6 +72,18 @@ fn wide_block(cx: &mut Context, buffer: &Place) -> Lowered<Value> {
 fn word(b: &mut Builder, block: Value, index: Value) -> Value {
     let member = b.const_i32(0);
     b.access_chain(block, &[member, index])
+}
+
+/// The number of scalars and empty structs in `ty`, unless that is over `limit`.
+fn leaves(ty: &HlslType, limit: u64) -> Option<u64> {
+    let count = match ty {
+        HlslType::Array(array) => leaves(&array.element, limit)? * u64::from(array.length?),
+        HlslType::Struct(def) => {
+            def.fields.iter().try_fold(0, |sum, field| Some(sum + leaves(&field.var.ty, limit - sum)?))?
+        }
+        _ => ty.flat_len(),
+    };
+    Some(count.max(1)).filter(|&count| count <= limit)
 }
 
 /// Appends the offsets within a `ty` that lies at `start`, and gives its end.

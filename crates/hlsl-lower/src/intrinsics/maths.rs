@@ -6,8 +6,8 @@ use smallvec::smallvec;
 
 use super::ops::{Ops, Values, by_kind};
 
-/// `handles_nan` asks `min` and `max` to prefer a number to a NaN, as HLSL defines them.
-pub(super) fn lower(b: &mut Builder, intrinsic: I, args: &[Value], handles_nan: bool) -> Values {
+/// `element` is the element type of the result. `handles_nan` asks `min` and `max` to prefer a number to a NaN, as HLSL defines them.
+pub(super) fn lower(b: &mut Builder, intrinsic: I, element: Type, args: &[Value], handles_nan: bool) -> Values {
     let x = args[0];
     if let Some(op) = instruction(b, intrinsic, x, handles_nan) {
         return smallvec![b.same(op, args)];
@@ -46,7 +46,7 @@ pub(super) fn lower(b: &mut Builder, intrinsic: I, args: &[Value], handles_nan: 
             let operands = [x, b.zero(ty), b.const_float(ty, 1.0)];
             b.same(G::FClamp, &operands)
         }
-        I::Sign => sign(b, x),
+        I::Sign => sign(b, element, x),
         _ => unreachable!("{intrinsic:?} is not component-wise maths"),
     }]
 }
@@ -120,17 +120,17 @@ fn is_normal(b: &mut Builder, x: Value) -> Value {
     b.test(S::ULessThan, &[above_lowest, range])
 }
 
-fn sign(b: &mut Builder, x: Value) -> Value {
+fn sign(b: &mut Builder, element: Type, x: Value) -> Value {
     let ty = b.ty(x);
     match by_kind(b, x, [G::FSign, G::SSign, G::UMin]) {
         G::FSign => {
             let sign = b.same(G::FSign, &[x]);
-            b.shaped(S::ConvertFToS, Type::I32, &[sign])
+            if b.element_of(x) == element { sign } else { b.shaped(S::ConvertFToS, element, &[sign]) }
         }
         op => {
             let one = b.constant(ty, 1);
             let sign = if op == G::SSign { b.same(op, &[x]) } else { b.same(op, &[x, one]) };
-            b.resize(Type::I32, sign)
+            b.resize(element, sign)
         }
     }
 }

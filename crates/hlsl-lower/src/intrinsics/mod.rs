@@ -103,15 +103,15 @@ fn evaluate<'a>(cx: &mut Context, hir: &'a IntrinsicCall, result: &'a Type) -> L
 fn dispatch(cx: &mut Context, call: &Call) -> Lowered<Values> {
     let (intrinsic, args, options) = (call.intrinsic, &call.args[..], cx.options);
     let b = &mut cx.b;
+    let element = b.lanes(if ops::is_matrix_type(b, call.ty) { b.part_type(call.ty, 0) } else { call.ty }).0;
     Ok(match intrinsic.family() {
-        Family::Maths => by_rows(b, args, |b, args| maths::lower(b, intrinsic, args, !options.finite_math_only)),
+        Family::Maths => {
+            by_rows(b, args, |b, args| maths::lower(b, intrinsic, element, args, !options.finite_math_only))
+        }
         Family::Logic => smallvec![maths::all_or_any(b, intrinsic == Intrinsic::All, args[0])],
         Family::Linear => smallvec![linear::lower(b, intrinsic, call.ty, &call.hir.args[0].ty, args)],
         Family::Packed => smallvec![packed::lower(b, intrinsic, call.ty, args)],
-        Family::Bits => {
-            let element = call.result.scalar().map_or(Ok(ir::Type::U32), |scalar| cx.ir_type(&Type::Scalar(scalar)))?;
-            by_rows(&mut cx.b, args, |b, args| bits::lower(b, intrinsic, element, args))
-        }
+        Family::Bits => by_rows(b, args, |b, args| bits::lower(b, intrinsic, element, args)),
         Family::Barrier => barrier::lower(cx, intrinsic, args).map(|()| Values::new())?,
         Family::Wave => lower_wave(cx, call)?,
         Family::Pixel => pixel::lower(cx, call)?,

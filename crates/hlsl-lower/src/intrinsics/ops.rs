@@ -101,8 +101,12 @@ impl Ops for Builder {
     }
 
     fn is_matrix(&self, value: Value) -> bool {
-        matches!(self.kind(self.ty(value)), TypeKind::Matrix { .. } | TypeKind::Array { .. })
+        is_matrix_type(self, self.ty(value))
     }
+}
+
+pub(super) fn is_matrix_type(b: &Builder, ty: Type) -> bool {
+    matches!(b.kind(ty), TypeKind::Matrix { .. } | TypeKind::Array { .. })
 }
 
 /// Runs `each` on scalars and vectors as they are, and on matrices row by row.

@@ -12,7 +12,8 @@ use super::{Intrinsic, Overloads, has_levels, texture_shape};
 
 use crate::convert::common_scalar;
 use crate::decl::ParamMode;
-use crate::options::{Dialect, Options};
+use crate::leniency::Leniency;
+use crate::options::Options;
 use crate::types::{ObjectKind, ObjectType, Scalar, TemplateArg, TextureShape, Type};
 
 /// What is known of a call before an overload is chosen.
@@ -76,7 +77,7 @@ impl Overloads {
     /// Chooses the first row that fits `call`.
     pub fn resolve(&self, call: &Call<'_>) -> Result<Resolved, Mismatch> {
         let is_offered =
-            |row: &Intrinsic| row.row().owner != Owner::Glslang || call.options.dialect == Dialect::Glslang;
+            |row: &Intrinsic| row.row().owner != Owner::Glslang || call.options.allows(Leniency::GlslIntrinsicTypes);
         let rows = self.0.iter().copied().filter(is_offered);
         let mut nearest = (rows.clone().next().unwrap_or(self.0[0]), Fault::Count);
         for intrinsic in rows {
@@ -163,13 +164,13 @@ impl Size {
 }
 
 impl Sort {
-    fn admits(self, ty: &Type, dialect: Dialect) -> bool {
+    fn admits(self, ty: &Type, is_loose: bool) -> bool {
         use ObjectKind as Kind;
         let kind = ty.object_kind();
         let is_sampler = matches!(kind, Some(Kind::Sampler | Kind::ComparisonSampler));
         match self {
             Sort::Object => kind.is_some(),
-            Sort::Sampler => is_sampler && (kind != Some(Kind::ComparisonSampler) || dialect == Dialect::Glslang),
+            Sort::Sampler => is_sampler && (kind != Some(Kind::ComparisonSampler) || is_loose),
             Sort::ComparisonSampler => is_sampler && kind != Some(Kind::Sampler),
             Sort::AnySampler => is_sampler,
             Sort::SampledTexture => matches!(kind, Some(Kind::SampledTexture(_) | Kind::Sampler)),
@@ -217,7 +218,14 @@ impl<'a> Slots<'a> {
             Pattern::Own(_) | Pattern::GivenPointer => parameters.last().map_or(&Type::Error, |last| &last.ty),
             _ => &Type::UINT,
         };
-        let result = self.decode(self.row.result.pattern, model).ok_or(Fault::Template)?;
+        let result = match intrinsic {
+            Intrinsic::Sign | Intrinsic::Countbits | Intrinsic::Firstbithigh | Intrinsic::Firstbitlow
+                if self.has_glsl_types() =>
+            {
+                parameters[0].ty.clone()
+            }
+            _ => self.decode(self.row.result.pattern, model).ok_or(Fault::Template)?,
+        };
         let is_literal = self.element.is_some_and(Scalar::is_literal)
             && matches!(self.row.result.pattern, Pattern::Numeric(Element::Slot, _))
             && result.scalar() == Some(Scalar::F32);
@@ -250,7 +258,7 @@ impl<'a> Slots<'a> {
                 }
                 self.bind_form(form, Shape::of(argument))
             }
-            Pattern::Own(sort) => sort.admits(argument, self.call.options.dialect).then_some(()),
+            Pattern::Own(sort) => sort.admits(argument, self.is_loose()).then_some(()),
             Pattern::Given => is_plain_data(argument).then_some(()),
             _ => (*argument != Type::Void).then_some(()),
         }
@@ -263,25 +271,32 @@ impl<'a> Slots<'a> {
 
     fn admits(&self, class: Class, scalar: Scalar) -> bool {
         let is_atomic = matches!(class, Class::Atomic | Class::AtomicInteger);
-        let may_convert = !class.is_strict() || (self.call.options.dialect == Dialect::Glslang && !is_atomic);
+        let may_convert = !class.is_strict() || (self.is_loose() && !is_atomic);
         may_convert || scalar.is_literal() || class.contains(scalar)
     }
 
-    /// glslang also has the bitwise wave operations for signed integers.
+    fn is_loose(&self) -> bool {
+        self.call.options.allows(Leniency::LooseIntrinsicArguments)
+    }
+
+    fn has_glsl_types(&self) -> bool {
+        self.call.options.allows(Leniency::GlslIntrinsicTypes)
+    }
+
+    fn stores_words(&self) -> bool {
+        let options = self.call.options;
+        self.object.is_some() && (options.version < 2018 || options.allows(Leniency::UntypedStores))
+    }
+
     fn class(&self) -> Class {
-        match (self.row.class, self.call.options.dialect) {
-            (Class::Unsigned, Dialect::Glslang) => Class::Integer,
-            (class, _) => class,
-        }
+        if self.row.class == Class::Unsigned && self.has_glsl_types() { Class::Integer } else { self.row.class }
     }
 
     fn bind_form(&mut self, form: Form, shape: Shape) -> Option<()> {
-        let is_glslang = self.call.options.dialect == Dialect::Glslang;
         match (form, shape) {
-            (Form::Matrix(..), Shape::Scalar) if is_glslang => None,
-            (Form::Matrix(..), Shape::Scalar) if self.call.options.dialect == Dialect::Glslang => None,
+            (Form::Matrix(..), Shape::Scalar) if self.has_glsl_types() => None,
             (_, Shape::Scalar) | (Form::Scalar, Shape::Vector(1) | Shape::Matrix(1, 1)) => Some(()),
-            (Form::Scalar, _) if is_glslang => Some(()),
+            (Form::Scalar, _) | (_, Shape::Vector(1)) if self.is_loose() => Some(()),
             (Form::Slot, _) => self.shape.meet(shape).map(|met| self.shape = met),
             (Form::Vector(size), Shape::Vector(actual)) => self.bind_size(size, actual),
             (Form::Matrix(rows, columns), Shape::Matrix(actual_rows, actual_columns)) => {
@@ -292,8 +307,7 @@ impl<'a> Slots<'a> {
     }
 
     fn bind_size(&mut self, size: Size, actual: u8) -> Option<()> {
-        let spreads = actual == 1 && self.call.options.dialect == Dialect::Glslang;
-        let Size::Slot(slot) = size else { return (spreads || actual >= size.on(self.object)?).then_some(()) };
+        let Size::Slot(slot) = size else { return (actual >= size.on(self.object)?).then_some(()) };
         let bound = &mut self.sizes[usize::from(slot)];
         *bound = Some(bound.map_or(actual, |bound| bound.min(actual)));
         Some(())
@@ -308,9 +322,7 @@ impl<'a> Slots<'a> {
             Pattern::Own(Sort::Struct) if let Some(buffer) = argument.as_object() => buffer.element.clone(),
             Pattern::Own(_) => argument.clone(),
             Pattern::Given => match given {
-                [] if self.call.options.version < 2018 && self.call.object.is_some() && argument.flat_len() == 1 => {
-                    Type::UINT
-                }
+                [] if self.stores_words() && argument.flat_len() == 1 => Type::UINT,
                 [] => concrete(argument),
                 [TemplateArg::Type(ty)] if is_plain_data(ty) => ty.clone(),
                 _ => return None,

@@ -1,7 +1,7 @@
 //! The few rules on calls that a row cannot express.
 
 use super::{Call, Intrinsic as I, Resolved, texel_scalar};
-use crate::options::Dialect;
+use crate::leniency::Leniency;
 use crate::types::{ObjectKind, ObjectType, Scalar};
 
 /// Says what is wrong with a call that fits its row, if anything is.
@@ -9,7 +9,7 @@ pub(super) fn violation(call: &Call<'_>, resolved: &Resolved) -> Option<String> 
     let (intrinsic, options) = (resolved.intrinsic, call.options);
     let name = intrinsic.name();
     match intrinsic {
-        _ if options.dialect == Dialect::Glslang => None,
+        _ if options.allows(Leniency::LooseIntrinsicArguments) => None,
         I::ByteLoad | I::ByteStore if options.version < 2018 && !call.template_args.is_empty() => {
             Some(format!("template arguments of '{name}' need HLSL 2018 or later"))
         }
