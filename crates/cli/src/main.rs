@@ -1,5 +1,7 @@
 //! The `hlslc` command. It knows arguments, the terminal and exit codes; the `hlslc` library does the rest.
 
+#![cfg_attr(all(target_os = "linux", target_env = "gnu", not(test)), no_main)]
+
 #[cfg(target_os = "linux")]
 mod allocator;
 mod build;
@@ -19,6 +21,18 @@ static ALLOCATOR: allocator::Allocator = allocator::Allocator;
 
 /// Whether the command succeeded, or an error that has not been reported yet.
 type Outcome = Result<bool, Box<dyn std::error::Error>>;
+
+/// Starts without Rust's runtime, whose stack guard reads `/proc/self/maps` and costs a twentieth of a small compile.
+/// With glibc, `std::env::args` works all the same.
+#[cfg(all(target_os = "linux", target_env = "gnu", not(test)))]
+#[unsafe(export_name = "main")]
+extern "C" fn start() -> std::ffi::c_int {
+    // SAFETY: no other thread runs yet. As under the runtime, a closed pipe is then an error and not a signal.
+    unsafe { libc::signal(libc::SIGPIPE, libc::SIG_IGN) };
+    let status = std::panic::catch_unwind(main).map_or(101, |status| (status != ExitCode::SUCCESS).into());
+    // This flushes standard output.
+    std::process::exit(status)
+}
 
 fn main() -> ExitCode {
     match run() {
