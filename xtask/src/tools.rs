@@ -13,9 +13,11 @@ use crate::process;
 /// What is installed from conda-forge. Linux distributions' validators and drivers are often years older.
 const PACKAGES: &[&str] =
     &["spirv-tools", "mesa-lavapipe", "libvulkan-loader", "cmake", "ninja", "nvim", "gdb", "ruff", "mypy"];
+/// Installed only where the system lacks it, because it must suit the system's C library.
+const FALLBACK_PACKAGE: &str = "valgrind";
 const INSTALLERS: &[&str] = &["micromamba", "mamba", "conda"];
 const ADVICE: &str = "put micromamba, mamba or conda on the PATH and run this again, or install the programs \
-                      yourself (Debian: spirv-tools mesa-vulkan-drivers libvulkan1)";
+                      yourself (see docs/testing.md)";
 
 /// Where the programs are: in a conda environment, or else among the system's own.
 pub struct Tools {
@@ -37,12 +39,14 @@ impl Tools {
         let prefix = cache.join("tools");
         let receipt = prefix.join("hlslc-packages.txt");
         let installed = fs::read_to_string(&receipt).unwrap_or_default();
-        if !PACKAGES.iter().all(|package| installed.lines().any(|line| line == *package)) {
+        let mut packages = PACKAGES.to_vec();
+        packages.extend(which::which(FALLBACK_PACKAGE).is_err().then_some(FALLBACK_PACKAGE));
+        if !packages.iter().all(|package| installed.lines().any(|line| line == *package)) {
             let Some(installer) = INSTALLERS.iter().find_map(|name| which::which(name).ok()) else {
                 return Ok(Tools { prefix: None });
             };
-            install(&installer, &prefix)?;
-            fs::write(receipt, PACKAGES.join("\n"))?;
+            install(&installer, &prefix, &packages)?;
+            fs::write(receipt, packages.join("\n"))?;
         }
         Ok(Tools { prefix: Some(prefix) })
     }
@@ -93,9 +97,9 @@ impl Tools {
     }
 }
 
-fn install(installer: &Path, prefix: &Path) -> Result<()> {
-    eprintln!("installing {} into {}", PACKAGES.join(", "), prefix.display());
+fn install(installer: &Path, prefix: &Path, packages: &[&str]) -> Result<()> {
+    eprintln!("installing {} into {}", packages.join(", "), prefix.display());
     let verb = if prefix.join("conda-meta").exists() { "install" } else { "create" };
     let flags = ["--yes", "--quiet", "--override-channels", "--channel", "conda-forge", "--prefix"];
-    process::run(Command::new(installer).arg(verb).args(flags).arg(prefix).args(PACKAGES))
+    process::run(Command::new(installer).arg(verb).args(flags).arg(prefix).args(packages))
 }

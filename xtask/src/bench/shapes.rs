@@ -196,7 +196,6 @@ pub const SHAPES: &[Shape] = &[
         args: "-T cs_6_0 -O0 -fspv-debug=vulkan-with-source",
         declarations: ["", "float f$i(float x) { float y = x * data[$i]; return y + x; }", ""],
         statements: ["", "x = f$i(x);", ""],
-        ..EMPTY
     },
 ];
 
