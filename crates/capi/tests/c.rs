@@ -23,10 +23,14 @@ fn a_c_program_is_clean_under_valgrind() {
         let output = command.output().unwrap_or_else(|error| panic!("cannot run {command:?}: {error}"));
         assert!(output.status.success(), "{command:?}\n{}", String::from_utf8_lossy(&output.stderr));
     };
+    // `cargo test` builds no library that Rust cannot link.
+    let target = Path::new(env!("CARGO_TARGET_TMPDIR")).parent().unwrap();
+    run(Command::new(env!("CARGO")).args(["build", "--package", "hlslc-capi", "--target-dir"]).arg(target));
+
     let folder = tempfile::tempdir().unwrap();
     let program = folder.path().join("client");
     for library in ["libhlslc_c.a", "libhlslc_c.so"] {
-        let library = std::env::current_exe().unwrap().with_file_name(library);
+        let library = target.join("debug").join(library);
         let flags = ["-std=c99", "-Wall", "-Wextra", "-Werror", "-Iinclude", "tests/client.c"];
         run(Command::new("cc")
             .current_dir(CRATE)
