@@ -129,7 +129,14 @@ impl PartialEq for LexedFile {
 impl Eq for LexedFile {}
 
 /// Decodes a source file: UTF-16 by its byte order mark, else UTF-8, with stray bytes taken as Latin-1.
-pub fn decode(mut bytes: Vec<u8>) -> String {
+///
+/// In a file without any line feed, carriage returns become line feeds.
+pub fn decode(bytes: Vec<u8>) -> String {
+    let text = decode_characters(bytes);
+    if text.contains('\n') { text } else { text.replace('\r', "\n") }
+}
+
+fn decode_characters(mut bytes: Vec<u8>) -> String {
     let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
         String::from_utf16_lossy(&bytes.as_chunks().0.iter().map(|&pair| unit(pair)).collect::<Vec<_>>())
     };

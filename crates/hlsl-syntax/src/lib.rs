@@ -44,7 +44,7 @@ pub use crate::{
     lexer::{LexedFile, decode},
     parser::{NameKind, Oracle, Parse, SyntaxError, parse_body, parse_declaration, parse_file},
     preprocess::{
-        EditorInfo, IncludeRequest, Includer, MacroUse, Pragma, PreprocessDiagnostic, PreprocessOptions, Preprocessed,
+        EditorInfo, IncludeRequest, Includer, MacroUse, PreprocessDiagnostic, PreprocessOptions, Preprocessed,
         WarningLevel, preprocess,
     },
     source::{Position, SourceFile, Trace},

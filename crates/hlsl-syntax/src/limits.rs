@@ -7,7 +7,9 @@ pub const MAX_INCLUDES: usize = 100_000;
 /// Macro calls inside the arguments of macro calls.
 pub const MAX_MACRO_ARGUMENT_DEPTH: usize = 200;
 /// Tokens that one unit takes from files and macro expansions together.
-pub const MAX_TOKENS: usize = 1 << 24;
+pub const MAX_TOKENS: usize = 1 << 23;
+/// Declarations at file and namespace scope in one unit.
+pub const MAX_DECLARATIONS: usize = 250_000;
 /// Bytes of text that one unit takes from files, macro expansions, `#` and `##` together.
 pub const MAX_TEXT_BYTES: usize = 1 << 28;
 /// Bytes in one token.

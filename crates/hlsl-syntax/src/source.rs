@@ -186,7 +186,7 @@ impl Origins {
     }
 
     /// `origin`, the name of the macro that it came from, the name of the macro that that came from, and so on.
-    fn calls(&self, origin: Origin) -> impl Iterator<Item = Origin> {
+    pub(crate) fn calls(&self, origin: Origin) -> impl Iterator<Item = Origin> {
         std::iter::successors(Some(origin), |&origin| self.span(origin).call)
     }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{IncludeRequest, Pragma, Preprocessor, Token, expand::spell, macros::Macro};
+use super::{IncludeRequest, Preprocessor, Token, expand::spell, macros::Macro, output::Pragma};
 use crate::{
     PackMatrix, SourceFile, SyntaxKind,
     lexer::Directive,
@@ -242,12 +242,19 @@ impl<'a> Preprocessor<'a> {
 
     pub(super) fn pragma(&mut self, text: String, origin: Origin) {
         let token_index = self.out.tokens.len();
-        let mut words = text.split([' ', '(', ')']).filter(|word| !word.is_empty());
+        let mut words = text.split([' ', '(', ')', '"']).filter(|word| !word.is_empty());
         match (words.next(), words.next().map(str::to_ascii_lowercase).as_deref()) {
             (Some("once"), _) => return self.once.extend(self.includers.last().map(|file| file.path.clone())),
             (Some("pack_matrix"), Some("row_major")) => self.out.pack_matrix.push((token_index, PackMatrix::RowMajor)),
             (Some("pack_matrix"), Some("column_major")) => {
                 self.out.pack_matrix.push((token_index, PackMatrix::ColumnMajor))
+            }
+            (Some("dxc"), Some("diagnostic")) => {
+                self.out.warning_rules.add(
+                    token_index,
+                    words.next().unwrap_or_default(),
+                    words.next().unwrap_or_default(),
+                );
             }
             (Some("pack_matrix"), _) => {
                 self.warn("ignored-pragmas", origin, "expected 'row_major' or 'column_major' in '#pragma pack_matrix'");

@@ -238,8 +238,8 @@ impl<'a> Preprocessor<'a> {
     #[inline(never)]
     fn builtin(&mut self, builtin: Builtin, name: Token<'a>) -> Option<Token<'a>> {
         let (kind, text) = match builtin {
-            Builtin::File => (SyntaxKind::String, quoted(&self.out.origins.position(name.origin).name)),
-            Builtin::Line => (SyntaxKind::Number, self.out.origins.position(name.origin).line.to_string()),
+            Builtin::File => (SyntaxKind::String, quoted(&self.position(name).name)),
+            Builtin::Line => (SyntaxKind::Number, self.position(name).line.to_string()),
             Builtin::IncludeLevel => (SyntaxKind::Number, self.frames.len().saturating_sub(1).to_string()),
             Builtin::Counter => {
                 self.counter += 1;
@@ -251,6 +251,12 @@ impl<'a> Preprocessor<'a> {
             Builtin::Pragma | Builtin::HasInclude | Builtin::HasFeature => return self.builtin_operator(builtin, name),
         };
         Some(self.make_token(kind, &text, name))
+    }
+
+    /// Finding a position walks out of every macro around the token, so it counts as work.
+    fn position(&mut self, token: Token<'a>) -> crate::Position {
+        self.spend(self.out.origins.calls(token.origin).count(), 0, token.origin);
+        self.out.origins.position(token.origin)
     }
 
     fn builtin_operator(&mut self, builtin: Builtin, name: Token<'a>) -> Option<Token<'a>> {

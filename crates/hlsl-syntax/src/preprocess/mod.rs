@@ -18,7 +18,7 @@ use rustc_hash::FxHashSet;
 use typed_arena::Arena;
 
 use self::macros::Macros;
-pub use self::output::{EditorInfo, MacroUse, Pragma, Preprocessed};
+pub use self::output::{EditorInfo, MacroUse, Preprocessed};
 pub use self::warnings::WarningLevel;
 use crate::{
     LexedFile, Position, SourceFile, SyntaxKind, Trace,

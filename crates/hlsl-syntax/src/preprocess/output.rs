@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::PreprocessDiagnostic;
+use super::{PreprocessDiagnostic, warnings::WarningRules};
 use crate::{
     PackMatrix, Position, SourceFile, SyntaxKind, Trace,
     lexer::RawToken,
@@ -23,16 +23,17 @@ pub struct Preprocessed {
     pub(super) files: Vec<SourceFile>,
     pub(super) diagnostics: Vec<PreprocessDiagnostic>,
     pub(super) pragmas: Vec<Pragma>,
+    pub(super) warning_rules: WarningRules,
     pub(super) editor: Option<EditorInfo>,
 }
 
 /// A `#pragma` other than `once`.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Pragma {
+pub(super) struct Pragma {
     /// The index of the token that follows it.
-    pub token_index: usize,
+    pub(super) token_index: usize,
     /// Its tokens after `pragma`, with single spaces where the source has any.
-    pub text: String,
+    pub(super) text: String,
 }
 
 /// What an editor needs beyond the tokens.
@@ -70,6 +71,7 @@ impl Preprocessed {
             files: vec![main.clone()],
             diagnostics: Vec::new(),
             pragmas: Vec::new(),
+            warning_rules: WarningRules::default(),
             editor: record_for_editor.then(EditorInfo::default),
         }
     }
@@ -82,11 +84,6 @@ impl Preprocessed {
     /// The errors and warnings, in order.
     pub fn diagnostics(&self) -> &[PreprocessDiagnostic] {
         &self.diagnostics
-    }
-
-    /// The pragmas, in order.
-    pub fn pragmas(&self) -> &[Pragma] {
-        &self.pragmas
     }
 
     /// What [`super::PreprocessOptions::record_for_editor`] asked for.
@@ -121,6 +118,10 @@ impl Preprocessed {
     /// The position of the token at `index`, with its macro and include chains.
     pub fn trace(&self, index: usize) -> Trace {
         self.origins.trace(self.origin(index))
+    }
+
+    pub(crate) fn report(&mut self, token_index: usize, message: String) {
+        self.diagnostics.push(PreprocessDiagnostic { warning: None, message, trace: self.trace(token_index) });
     }
 
     /// The origin of the token at `index`, or of the last one.

@@ -80,8 +80,8 @@ pub struct Unit {
 
 impl Unit {
     /// Cuts the preprocessor's output into chunks.
-    pub fn new(source: Preprocessed) -> Self {
-        let (items, pieces) = split::split(&source);
+    pub fn new(mut source: Preprocessed) -> Self {
+        let (items, pieces) = split::split(&mut source);
         Self { items, pieces, index: OnceLock::new(), source }
     }
 

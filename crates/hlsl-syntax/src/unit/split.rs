@@ -7,10 +7,14 @@ use super::{
     Chunk, ChunkKey, Declaration, Item, Loc, Piece, Tokens,
     tokens::{kind_of, length_of},
 };
-use crate::{Preprocessed, SyntaxKind, SyntaxKind::*, limits::MAX_NESTING};
+use crate::{
+    Preprocessed, SyntaxKind,
+    SyntaxKind::*,
+    limits::{MAX_DECLARATIONS, MAX_NESTING},
+};
 
 /// Gives the items of `source`, and the pieces of their chunks in the order of the source.
-pub(super) fn split(source: &Preprocessed) -> (Vec<Item>, Vec<Piece>) {
+pub(super) fn split(source: &mut Preprocessed) -> (Vec<Item>, Vec<Piece>) {
     let mut splitter = Splitter {
         source,
         at: Cursor::default(),
@@ -20,7 +24,12 @@ pub(super) fn split(source: &Preprocessed) -> (Vec<Item>, Vec<Piece>) {
         repeats: FxHashMap::default(),
     };
     splitter.run();
-    (splitter.items, splitter.pieces)
+    let Splitter { items, pieces, at, .. } = splitter;
+    if at.token < source.tokens.len() {
+        source.report(at.token, format!("more than the limit of {MAX_DECLARATIONS} declarations"));
+        return Default::default();
+    }
+    (items, pieces)
 }
 
 /// A place between two tokens.
@@ -52,6 +61,7 @@ impl<'a> Splitter<'a> {
         loop {
             match self.kind(self.at.token) {
                 Eof => break,
+                _ if self.items.len() >= MAX_DECLARATIONS => return,
                 Semicolon => self.advance(),
                 RBrace if !self.namespaces.is_empty() => {
                     self.advance();

@@ -51,6 +51,11 @@ fn the_preprocessor_stops_at_its_limits() {
 }
 
 #[test]
+fn too_many_declarations_are_one_error() {
+    assert_eq!(errors(&"a;".repeat(MAX_DECLARATIONS + 1)), "1:500001: more than the limit of 250000 declarations\n");
+}
+
+#[test]
 fn an_include_cycle_is_shown() {
     let output = preprocess_files(&[("a", "#include \"b\""), ("b", "#include \"a\"")], &Default::default());
     assert_eq!(output.diagnostics().iter().map(|it| &it.message).collect::<Vec<_>>(), ["#include cycle: a -> b -> a"]);

@@ -204,4 +204,5 @@ fn encodings_give_the_same_text() {
     for bytes in [utf16(u16::to_le_bytes), utf16(u16::to_be_bytes), "\u{feff}a // é".into(), b"a // \xe9".into()] {
         assert_eq!(decode(bytes), "a // é");
     }
+    assert_eq!(decode(b"a\rb".into()), "a\nb");
 }
