@@ -17,6 +17,7 @@ use crate::{
     mention::Mention,
     scope::{Entity, Scope, Symbol},
     suggest::Misspelling,
+    templates::Template,
     types::Type,
 };
 
@@ -38,6 +39,8 @@ pub(crate) struct Checked {
     pub(crate) instances: Vec<(Arc<Function>, Loc)>,
     /// Whether a template is declared, which needs the chunk's names wherever it is instantiated.
     pub(crate) declares_template: bool,
+    /// The primary templates among them.
+    pub(crate) templates: Vec<Arc<Template>>,
     pub(crate) struct_instances: Vec<Arc<StructDef>>,
     pub(crate) diagnostics: Vec<Diagnostic>,
     pub(crate) misspellings: Vec<Misspelling>,
@@ -145,6 +148,10 @@ impl<'a> Checker<'a> {
         let parse = parse_body(chunk, &self);
         if let Some(block) = parse.block() {
             self.finish_function(function, block);
+        }
+        if function.is_trial() {
+            self.instance_diagnostics.clear();
+            self.out.keep_certain_faults();
         }
         self.finish(&parse)
     }

@@ -252,6 +252,7 @@ impl Checker<'_> {
         let mut segments = path.segments();
         let mut last = segments.next()?;
         for segment in segments {
+            self.require_template_keyword(path, last, segment);
             qualifier = self.qualify(&qualifier, std::mem::replace(&mut last, segment))?;
         }
         Some((qualifier, last))

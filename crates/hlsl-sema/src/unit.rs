@@ -14,7 +14,7 @@ use crate::{
     fingerprint::{fingerprint, name_key},
     scope::{BodySource, Entity, Scope, Symbol},
     suggest::Misspelling,
-    templates::{MAX_INSTANCES, MAX_TEMPLATE_DEPTH},
+    templates::{MAX_INSTANCES, MAX_TEMPLATE_DEPTH, Template},
     types::{TemplateArg, Type},
 };
 
@@ -35,6 +35,8 @@ pub(crate) struct Linker<'a> {
     program: Program,
     bodies: Vec<(Request, Arc<Env>)>,
     template_bodies: FxHashMap<ChunkKey, TemplateBody<'a>>,
+    /// Each with the names that its declaration needs.
+    templates: Vec<(&'a Arc<Template>, Arc<[u64]>)>,
     wanted: VecDeque<Wanted>,
     global_positions: FxHashMap<DeclId, usize>,
     misspellings: Vec<&'a Misspelling>,
@@ -44,6 +46,7 @@ struct TemplateBody<'a> {
     chunk: &'a Chunk,
     item: u32,
     declared_by: u64,
+    is_checked: bool,
 }
 
 /// An instance whose body is still to be checked.
@@ -64,6 +67,7 @@ impl<'a> Linker<'a> {
             program: Program::default(),
             bodies: Vec::new(),
             template_bodies: FxHashMap::default(),
+            templates: Vec::new(),
             wanted: VecDeque::new(),
             global_positions: FxHashMap::default(),
             misspellings: Vec::new(),
@@ -111,8 +115,10 @@ impl<'a> Linker<'a> {
         if checked.declares_template {
             needs.extend(chunk.identifiers().map(name_key));
             let declared_by = checked.fingerprint;
-            self.template_bodies
-                .extend(keyed_bodies().map(|(key, chunk)| (key, TemplateBody { chunk, item, declared_by })));
+            self.template_bodies.extend(
+                keyed_bodies().map(|(key, chunk)| (key, TemplateBody { chunk, item, declared_by, is_checked: false })),
+            );
+            self.templates.extend(checked.templates.iter().map(|template| (template, needs.as_slice().into())));
         }
         self.absorb(checked, &env, &Origin { fingerprint: checked.fingerprint, item, needs: &needs }, 0);
         let mut unclaimed = keyed_bodies().cycle();
@@ -154,6 +160,18 @@ impl<'a> Linker<'a> {
         }
     }
 
+    /// Looks for faults in the parts of templates that no instance has used.
+    fn unused_templates(&mut self) {
+        for (template, needs) in std::mem::take(&mut self.templates) {
+            let env = self.table.gather(None, &needs, None);
+            let (faults, functions) = Checker::new(self.options, &env, 0).try_template(template);
+            self.program.diagnostics.extend(faults);
+            for function in functions.into_iter().filter(|function| function.body.is_some()) {
+                self.instance(Wanted { function, call: template.loc, needs: needs.clone(), depth: 0 });
+            }
+        }
+    }
+
     fn instance(&mut self, Wanted { mut function, call, needs, depth }: Wanted) {
         let mut needs = needs.to_vec();
         needs.push(name_key(function.name()));
@@ -164,13 +182,17 @@ impl<'a> Linker<'a> {
             function = Arc::new(defined);
         }
         let Some(BodySource::Cut(key)) = function.body else { return };
-        let Some(&TemplateBody { chunk, item, declared_by }) = self.template_bodies.get(&key) else { return };
+        let Some(body) = self.template_bodies.get_mut(&key) else { return };
+        let TemplateBody { chunk, item, declared_by, .. } = *body;
+        if std::mem::replace(&mut body.is_checked, true) && function.is_trial() {
+            return;
+        }
         let env = Arc::new(self.table.gather(Some(chunk), &needs, Some(item)));
         let subject = Subject::Body(function.clone(), fingerprint((declared_by, content_of_types(&function))));
         let checked = Request::new(self.options, key, chunk, env.clone(), subject).run(self.db);
         let first_fault = self.program.diagnostics.len();
         self.absorb_body(checked, &env, depth + 1);
-        for diagnostic in &mut self.program.diagnostics[first_fault..] {
+        for diagnostic in self.program.diagnostics[first_fault..].iter_mut().filter(|_| !function.is_trial()) {
             diagnostic.note(call, format!("in the instance of '{}' that is requested here", function.name()));
         }
     }
@@ -236,6 +258,7 @@ impl<'a> Linker<'a> {
     pub(crate) fn finish(mut self, unit: &Unit) -> Program {
         tracing::debug_span!("bodies").in_scope(|| self.bodies());
         tracing::debug_span!("instances").in_scope(|| self.instances());
+        self.unused_templates();
         let diagnostics = &mut self.program.diagnostics;
         diagnostics.sort_by_cached_key(|diagnostic| diagnostic.loc.and_then(|loc| unit.token_index(loc)));
         diagnostics.dedup_by(|later, earlier| later.loc == earlier.loc && later.message == earlier.message);

@@ -20,9 +20,10 @@ use super::{
     places::Node,
 };
 use crate::{
+    bit_fields::stored_fields,
     context::{Context, Lowered},
     options::{Options, ResourceClass, Stage},
-    types::{has_counter, stored_fields},
+    types::has_counter,
 };
 
 /// The most descriptors that one array or struct is taken apart into.

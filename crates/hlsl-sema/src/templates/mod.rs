@@ -3,6 +3,7 @@
 mod deduce;
 mod function;
 mod instantiate;
+mod trial;
 
 use std::sync::Arc;
 
@@ -183,8 +184,19 @@ impl Checker<'_> {
             _ if qualifier.is_some() => {
                 self.add_symbol(DeclId::default(), name, Entity::MemberDefinition(template), loc)
             }
-            TemplateKind::Function => self.bind(name, Entity::Callable(Callable::Template(template)), loc),
-            _ if pattern(decl).is_none() => self.bind(name, Entity::Template(template), loc),
+            _ if pattern(decl).is_none() => {
+                self.out.templates.push(template.clone());
+                let is_function = kind == TemplateKind::Function;
+                self.bind(
+                    name,
+                    if is_function {
+                        Entity::Callable(Callable::Template(template))
+                    } else {
+                        Entity::Template(template)
+                    },
+                    loc,
+                )
+            }
             _ if self.primary(owner, name).is_some() => {
                 self.add_symbol(owner, name, Entity::Specialization(template), loc)
             }
@@ -216,6 +228,29 @@ impl Checker<'_> {
         })
     }
 
+    /// Reports `Outer<T>::inner<...>`, which cannot be parsed without knowing `T` and so needs `template` before `inner`.
+    pub(crate) fn require_template_keyword(
+        &mut self,
+        path: ast::Path<'_>,
+        outer: ast::Segment<'_>,
+        inner: ast::Segment<'_>,
+    ) {
+        let (Some(args), Some(_), true) = (outer.args, inner.args, self.frame.scope.is_generic()) else { return };
+        let is_current = self.frame.scope.enclosing_struct().is_some_and(|def| def.name == outer.name.text());
+        let is_marked = path.syntax().children().any(|token| token.kind() == SyntaxKind::TemplateKw);
+        let is_parameter = |token: ast::Token<'_>| {
+            let binds = |kind: &ScopeKind| matches!(kind, ScopeKind::Bindings(names) if names.iter().any(|(name, _)| name == token.text()));
+            self.frame.scope.levels().any(|(_, kind)| binds(kind))
+        };
+        if !is_current && !is_marked && args.syntax().descendants().any(is_parameter) {
+            let message = format!(
+                "use the 'template' keyword before '{}', which depends on a template's parameter",
+                inner.name.text()
+            );
+            self.error(inner.name.offset(), message);
+        }
+    }
+
     fn primary(&self, owner: DeclId, name: &str) -> Option<Arc<Template>> {
         self.declarations(owner, name).find_map(|(entity, ..)| match entity {
             Entity::Template(template) => Some(template.clone()),
@@ -238,6 +273,9 @@ impl Checker<'_> {
             let given = args.get(index).cloned().flatten();
             let bound = match (param, given) {
                 (TemplateParam::Type(_), Some(TemplateArg::Type(ty))) => Ok(bound_type(ty)),
+                (_, Some(placeholder @ TemplateArg::Type(Type::Error))) => {
+                    Ok((placeholder, Entity::Constant(Type::Error, Value::Int(0))))
+                }
                 (param, given) => self.in_frame(template.source.clone(), bindings.scope(template), |checker| {
                     checker.bind_arg(param, given)
                 }),
