@@ -4,7 +4,7 @@
 //! nothing could tell. Where a copy would race or cannot exist, the callee must work on the place itself. SPIR-V cannot
 //! pass such places, so the callee's body is lowered in place of the call.
 
-use std::sync::Arc;
+use std::{rc::Rc, sync::Arc};
 
 use hlsl_sema::{
     attribute::AttributeKind,
@@ -12,14 +12,14 @@ use hlsl_sema::{
     hir::{Definition, ExprId, Local},
     types::{ObjectKind, Type},
 };
-use hlslc_ir::Value;
+use hlslc_ir::{self as ir, Value};
 use smallvec::SmallVec;
 use spirv::StorageClass;
 
 use crate::{
     context::{Context, Lowered, Typed},
-    function::Binding,
-    place::{Place, Repr},
+    locals::Binding,
+    place::{Memory, Place, Repr},
     types::holds_ray_query,
     usage::{Usage, Uses},
 };
@@ -27,7 +27,7 @@ use crate::{
 /// A call whose arguments are being gathered.
 struct Call<'a> {
     definition: &'a Arc<Definition>,
-    usage: std::rc::Rc<Usage>,
+    usage: Rc<Usage>,
     this: Option<Place>,
     bindings: Vec<Binding>,
     /// Temporaries, each with the place that gets its value after the call.
@@ -46,12 +46,12 @@ impl<'a> Context<'a> {
             return self.call_inline_spirv(function, args);
         }
         let Some(definition) = self.program.definition(function.id) else {
-            return Err(self.error(format!(
-                "function '{}{}' is called but never defined",
-                function.prefix,
-                function.name()
-            )));
+            let (prefix, name) = (&function.prefix, function.name());
+            return Err(self.error(format!("function '{prefix}{name}' is called but never defined")));
         };
+        if holds_ray_query(&function.result.ty) {
+            return Err(self.error("a function cannot return a ray query in SPIR-V; pass it as an 'inout' argument"));
+        }
         let mut call = self.begin_call(definition)?;
         if let Some(receiver) = receiver {
             let receiver = self.place(receiver)?;
@@ -93,9 +93,9 @@ impl<'a> Context<'a> {
     }
 
     fn pass_receiver(&mut self, call: &mut Call<'a>, receiver: Place) -> Lowered<()> {
-        let is_local = self.local_root(&receiver).is_some();
-        call.lent.extend(self.local_root(&receiver));
-        let is_value = matches!(receiver.repr, Repr::Value(_));
+        let root = self.local_root(&receiver);
+        call.lent.extend(root);
+        let (is_local, is_value) = (root.is_some(), matches!(receiver.repr, Repr::Value(_)));
         call.this = Some(if !(is_local || is_value) || (is_local && holds_ray_query(&receiver.ty)) {
             call.in_place = true;
             receiver
@@ -137,9 +137,10 @@ impl<'a> Context<'a> {
         Ok(())
     }
 
+    /// Whether the parameter has to be the argument's own place, or saves a large copy by being that.
     fn must_alias(&self, arg: &Place, param: &Local, mode: ParamMode, uses: Uses) -> bool {
         let is_same_type = arg.ty == param.ty;
-        let is_shared = |memory: &crate::place::Memory| match memory.class(&self.b) {
+        let is_shared = |memory: &Memory| match memory.class(&self.b) {
             StorageClass::Workgroup | StorageClass::TaskPayloadWorkgroupEXT | StorageClass::Output => true,
             // A shader may end without returning, and what it wrote to its payload must stay.
             StorageClass::IncomingRayPayloadKHR | StorageClass::IncomingCallableDataKHR => true,
@@ -160,9 +161,9 @@ impl<'a> Context<'a> {
 
     /// The variable that the callee gets for an `out` or `inout` argument.
     fn pass_out(&mut self, call: &mut Call<'a>, arg: Place, ty: &Type, mode: ParamMode) -> Lowered<Place> {
-        let lendable = self.whole_local(&arg).filter(|root| arg.ty == *ty && !call.lent.contains(root));
+        let is_lendable = arg.ty == *ty && self.whole_local(&arg).is_some_and(|root| !call.lent.contains(&root));
         call.lent.extend(self.local_root(&arg));
-        if lendable.is_some() && call.write_backs.iter().all(|(_, target)| self.local_root(target) != lendable) {
+        if is_lendable {
             return Ok(arg);
         }
         let temporary = self.temporary(ty)?;
@@ -221,10 +222,6 @@ impl<'a> Context<'a> {
         let block = self.b.begin_block();
         self.run_body(definition, call.this, call.bindings, Some(block))?;
         self.b.end(block);
-        Ok(if result_type == hlslc_ir::Type::VOID {
-            self.b.undef(result_type)
-        } else {
-            self.b.result(block, result_type)
-        })
+        Ok(if result_type == ir::Type::VOID { self.b.undef(result_type) } else { self.b.result(block, result_type) })
     }
 }

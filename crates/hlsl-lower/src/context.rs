@@ -1,6 +1,6 @@
 //! The state that every part of lowering shares.
 
-use std::{rc::Rc, sync::Arc};
+use std::{collections::VecDeque, rc::Rc, sync::Arc};
 
 use hlsl_sema::{
     Diagnostic, Program,
@@ -55,8 +55,8 @@ pub(crate) struct Context<'a> {
     /// Whether two aggregates differ only in layout.
     pub logical_matches: FxHashMap<(ir::Type, ir::Type), bool>,
     pub functions: FxHashMap<DeclId, Func>,
-    /// The functions that were called, in order. Bodies wait here so that long call chains need no stack.
-    pub pending: std::collections::VecDeque<(Func, &'a Arc<Definition>)>,
+    /// The functions that were called and are not lowered yet. They wait here so that long call chains need no stack.
+    pub pending: VecDeque<(Func, &'a Arc<Definition>)>,
     pub usages: FxHashMap<DeclId, Rc<Usage>>,
     pub statics: Statics<'a>,
     pub inline_spirv: InlineSpirv,
@@ -81,7 +81,7 @@ impl<'a> Context<'a> {
             object_types: FxHashMap::default(),
             logical_matches: FxHashMap::default(),
             functions: FxHashMap::default(),
-            pending: Default::default(),
+            pending: VecDeque::new(),
             usages: FxHashMap::default(),
             statics: Statics::default(),
             inline_spirv: InlineSpirv::default(),

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use hlsl_sema::{
     decl::Storage,
-    hir::{self, BinaryOp, Body, Expr, ExprId, ExprKind, Fragment},
+    hir::{BinaryOp, Body, Expr, ExprId, ExprKind, Fragment},
     types::{ObjectKind, Type},
 };
 use smallvec::SmallVec;
@@ -27,7 +27,7 @@ impl<'a> Context<'a> {
         let expr = &self.body()[id];
         match &expr.kind {
             ExprKind::Literal(scalar) => Ok(Typed::new(self.literal(&expr.ty, *scalar), &expr.ty)),
-            ExprKind::Local(local) => match &self.frame.locals[local.into_raw().into_u32() as usize] {
+            ExprKind::Local(local) => match self.frame.locals.get(*local) {
                 Some(Place { repr: Repr::Value(value), .. }) => Ok(Typed::new(*value, &expr.ty)),
                 _ => self.nested(EXPRESSION_LEVELS, expr.offset, |cx| cx.read(expr)),
             },
@@ -77,15 +77,8 @@ impl<'a> Context<'a> {
                 }
             }
             ExprKind::Convert(operand) => self.find_converted(*operand, &expr.ty),
-            ExprKind::Assign { target, value } if self.is_idle_ray_query(*value) => self.place(*target),
-            ExprKind::Assign { target, value } if matches!(expr.ty, Type::Struct(_) | Type::Array(_)) => {
-                let source = self.place(*value)?;
-                let source = self.load_as_stored(&source)?;
-                let target = self.place(*target)?;
-                self.store(&target, source).map(|()| target)
-            }
             ExprKind::Assign { .. } | ExprKind::CompoundAssign { .. } | ExprKind::Step { is_postfix: false, .. } => {
-                Ok(self.assign(expr)?.0)
+                self.assigned_place(expr)
             }
             ExprKind::Comma { first, second } => {
                 self.discard_value(*first)?;
@@ -154,10 +147,7 @@ impl<'a> Context<'a> {
                 return self.select(&condition, then, otherwise);
             }
             ExprKind::Assign { .. } | ExprKind::CompoundAssign { .. } | ExprKind::Step { .. } => {
-                let (target, value) = self.assign(expr)?;
-                let is_cut = matches!(target.repr, Repr::BitField(..))
-                    && !matches!(expr.kind, ExprKind::Step { is_postfix: true, .. });
-                return if is_cut { self.load(&target) } else { Ok(value) };
+                return self.assigned_value(expr);
             }
             ExprKind::Construct(operands) => return self.construct(ty, &body[*operands]),
             ExprKind::Call { function, receiver, args } => self.call(function, *receiver, &body[*args])?,
@@ -221,14 +211,15 @@ impl<'a> Context<'a> {
     }
 
     /// The value of an operand, which stays a scalar if it only scales the other.
-    fn right_operand(&mut self, op: BinaryOp, operand: ExprId) -> Lowered<Typed> {
+    pub fn right_operand(&mut self, op: BinaryOp, operand: ExprId) -> Lowered<Typed> {
         match self.scaling_factor(op, operand) {
             Some(factor) => self.value_as_element(factor, operand),
             None => self.value(operand),
         }
     }
 
-    fn combine(&mut self, op: BinaryOp, lhs: Typed, rhs: Typed) -> Lowered<Typed> {
+    /// Applies an operator to what [`Context::right_operand`] gave.
+    pub fn combine(&mut self, op: BinaryOp, lhs: Typed, rhs: Typed) -> Lowered<Typed> {
         if lhs.ty.flat_len() > rhs.ty.flat_len() { Ok(self.scale(lhs, rhs.value)) } else { self.binary(op, lhs, rhs) }
     }
 
@@ -268,33 +259,6 @@ impl<'a> Context<'a> {
             None => self.undefined(ty)?,
         };
         Ok(Typed::new(value, ty))
-    }
-
-    /// Carries out an assignment, an increment or a decrement, and gives its target and its value.
-    fn assign(&mut self, expr: &'a Expr) -> Lowered<(Place, Typed)> {
-        let (target, stored, old) = match expr.kind {
-            ExprKind::Assign { target, value } => {
-                let value = self.value(value)?;
-                (self.place(target)?, value, None)
-            }
-            ExprKind::CompoundAssign { op, target, value } => {
-                let operand = self.right_operand(op, value)?;
-                let target = self.place(target)?;
-                let old = self.load(&target)?;
-                let old = self.convert(old, &self.body()[value].ty)?;
-                (target, self.combine(op, old, operand)?, None)
-            }
-            ExprKind::Step { op, target, is_postfix } => {
-                let target = self.place(target)?;
-                let old = self.load(&target)?;
-                let one = Typed::new(self.literal(&old.ty, hir::Value::Int(1)), &old.ty);
-                (target, self.binary(op, old.clone(), one)?, is_postfix.then_some(old))
-            }
-            _ => unreachable!("only assignments come here"),
-        };
-        let stored = self.convert(stored, &target.ty)?;
-        self.store(&target, stored.clone())?;
-        Ok((target, old.unwrap_or(stored)))
     }
 }
 

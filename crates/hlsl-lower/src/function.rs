@@ -1,26 +1,26 @@
-//! Functions, their parameters and their local variables.
-//!
-//! A variable that is never written after its initialiser is just its value, so that later passes have less to undo.
+//! Functions and their parameters.
 
 use std::{rc::Rc, sync::Arc};
 
 use hlsl_sema::{
     attribute::AttributeKind,
-    decl::{Modifiers, ParamMode},
-    hir::{Body, Definition, ExprId, ExprKind, Local, LocalId},
+    decl::ParamMode,
+    hir::{Body, Definition, LocalId},
     types::Type,
 };
 use hlslc_ir::{self as ir, Flags, Func, Value};
+use la_arena::ArenaMap;
 use smol_str::{SmolStr, format_smolstr};
 use spirv::StorageClass;
 
 use crate::{
     context::{Context, Lowered, Typed},
     limits::MAX_NESTING,
-    place::{Place, Repr},
+    locals::Binding,
+    place::Place,
     stmt::Jumps,
-    types::{is_ray_query, precise_flag, precision_flags},
-    usage::{Usage, Uses},
+    types::{precise_flag, precision_flags},
+    usage::Usage,
 };
 
 /// The state of one body while it is lowered.
@@ -28,10 +28,10 @@ use crate::{
 pub(crate) struct Frame<'a> {
     pub body: Option<&'a Body>,
     /// Where each parameter and local is, once it is declared.
-    pub locals: Vec<Option<Place>>,
+    pub locals: ArenaMap<LocalId, Place>,
     pub this: Option<Place>,
     pub jumps: Jumps,
-    usage: Option<Rc<Usage>>,
+    pub usage: Option<Rc<Usage>>,
     /// The block that `return` leaves, if the body is lowered in place of a call.
     return_block: Option<Value>,
     return_flags: Flags,
@@ -39,21 +39,13 @@ pub(crate) struct Frame<'a> {
 
 impl<'a> Frame<'a> {
     pub fn new(body: &'a Body) -> Frame<'a> {
-        Frame { body: Some(body), locals: vec![None; body.locals.len()], ..Frame::default() }
+        Frame { body: Some(body), locals: ArenaMap::with_capacity(body.locals.len()), ..Frame::default() }
     }
 
     /// Whether this is one of the user's functions, rather than a wrapper or an initialiser.
     pub fn is_function(&self) -> bool {
         self.usage.is_some()
     }
-}
-
-/// What a call gives a body for a parameter.
-pub(crate) enum Binding {
-    /// The parameter starts with this value.
-    Copy(Typed),
-    /// The parameter is this place.
-    Alias(Place),
 }
 
 impl<'a> Context<'a> {
@@ -205,113 +197,5 @@ impl<'a> Context<'a> {
             Some(block) => cx.b.exit(block, value.as_slice()),
             None => cx.b.ret(value),
         });
-    }
-
-    pub fn local(&mut self, id: LocalId) -> Lowered<Place> {
-        match &self.frame.locals[id.into_raw().into_u32() as usize] {
-            Some(place) => Ok(place.clone()),
-            // A switch jumped over its declaration.
-            None => self.bind(id, None).and_then(|()| self.local(id)),
-        }
-    }
-
-    pub fn declare(&mut self, id: LocalId, init: Option<ExprId>) -> Lowered<()> {
-        let local = &self.body()[id];
-        let Some(init) = init.filter(|&init| !self.is_idle_ray_query(init)) else { return self.bind(id, None) };
-        let binding = if is_ray_query(&local.ty) {
-            // Both names then stand for one query.
-            Binding::Alias(self.place(init)?)
-        } else if self.may_alias(local, self.uses(id)) && !self.may_outlive_values(local) {
-            let source = self.place(init)?;
-            if self.is_immutable(&source) { Binding::Alias(source) } else { Binding::Copy(self.load(&source)?) }
-        } else {
-            Binding::Copy(self.value(init)?)
-        };
-        self.bind(id, Some(binding))
-    }
-
-    /// Whether an expression is a ray query that is never started, so that a copy of it is just another new query.
-    pub fn is_idle_ray_query(&self, id: ExprId) -> bool {
-        let expr = &self.body()[id];
-        is_ray_query(&expr.ty)
-            && match expr.kind {
-                ExprKind::Local(local) => {
-                    let place = self.frame.locals[local.into_raw().into_u32() as usize].as_ref();
-                    let root = place.and_then(Place::backing).map(|memory| memory.root);
-                    self.uses(local).is_empty() && root.is_some_and(|root| root.is_inst() && !self.b.is_used(root))
-                }
-                ExprKind::Construct(operands) => self.body()[operands].iter().all(|&part| self.is_idle_ray_query(part)),
-                _ => false,
-            }
-    }
-
-    fn uses(&self, id: LocalId) -> Uses {
-        self.frame.usage.as_ref().map_or(Uses::all(), |usage| usage.of(id))
-    }
-
-    /// Whether a variable had better stand for what it is initialised from, if that never changes, than be a copy.
-    pub fn may_alias(&self, local: &Local, uses: Uses) -> bool {
-        let is_resource_array = local.ty.as_array().is_some() && local.ty.contains_resource();
-        !uses.contains(Uses::WRITTEN) && (is_resource_array || uses == Uses::INDEXED && !self.options.keep_variables)
-    }
-
-    pub fn is_immutable(&self, place: &Place) -> bool {
-        match &place.repr {
-            Repr::Memory(memory) => memory.is_read_only(&self.b) || self.is_descriptor(place),
-            Repr::Split(parts) => parts.iter().all(|part| self.is_immutable(part)),
-            _ => false,
-        }
-    }
-
-    fn bind(&mut self, id: LocalId, binding: Option<Binding>) -> Lowered<()> {
-        let local = &self.body()[id];
-        self.require_declared(&local.attributes);
-        let place = match binding {
-            Some(Binding::Alias(mut place)) => {
-                if let Repr::Memory(memory) = &mut place.repr {
-                    memory.flags |= precise_flag(local.modifiers);
-                }
-                place
-            }
-            Some(Binding::Copy(value)) if !self.needs_variable(local, self.uses(id), value.value) => value.into(),
-            Some(Binding::Copy(value)) => self.local_variable(local, Some(value))?,
-            None => self.local_variable(local, None)?,
-        };
-        self.frame.locals[id.into_raw().into_u32() as usize] = Some(place);
-        Ok(())
-    }
-
-    /// A value does not outlive its case of a switch, but a name declared there does.
-    fn may_outlive_values(&self, local: &Local) -> bool {
-        local.is_written && self.frame.jumps.in_switch
-    }
-
-    fn needs_variable(&self, local: &Local, uses: Uses, value: Value) -> bool {
-        let is_constant = self.b.is_constant(value);
-        uses.contains(Uses::WRITTEN)
-            || local.modifiers.contains(Modifiers::PRECISE)
-            || !local.attributes.is_empty()
-            || (self.options.keep_variables && !local.ty.contains_object())
-            || (!is_constant && (self.may_outlive_values(local) || uses.contains(Uses::INDEXED)))
-    }
-
-    fn local_variable(&mut self, local: &'a Local, init: Option<Typed>) -> Lowered<Place> {
-        let (pointee, ty) = match &init {
-            Some(init) => (self.b.ty(init.value), &init.ty),
-            None => (self.ir_type(&local.ty)?, &local.ty),
-        };
-        let pointer = match self.requested_storage_class(&local.attributes)? {
-            Some(class) => self.b.add_global(class, pointee, None),
-            None => self.b.variable(pointee),
-        };
-        self.b.add_flags(pointer, precision_flags(&local.ty) | precise_flag(local.modifiers));
-        if self.options.keep_variables {
-            self.b.set_name(pointer, local.name.clone());
-        }
-        self.decorate_as_declared(pointer, &local.attributes)?;
-        if let Some(init) = &init {
-            self.b.store(pointer, init.value);
-        }
-        Ok(Place::memory(&self.b, pointer, ty))
     }
 }

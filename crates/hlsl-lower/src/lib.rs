@@ -19,6 +19,7 @@
 //! ```
 
 mod access;
+mod assign;
 mod bit_fields;
 mod calls;
 mod composite;
@@ -31,6 +32,7 @@ mod interface;
 mod intrinsics;
 pub mod layout;
 pub mod limits;
+mod locals;
 mod operators;
 pub mod options;
 mod place;

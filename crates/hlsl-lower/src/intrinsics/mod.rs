@@ -91,7 +91,11 @@ fn evaluate<'a>(cx: &mut Context, hir: &'a IntrinsicCall, result: &'a Type) -> L
     let receiver = hir.receiver.map(|receiver| cx.place(receiver)).transpose()?;
     let (mut args, mut places) = (Values::new(), SmallVec::new());
     for arg in &hir.args {
-        if arg.mode == ParamMode::In {
+        if let Some(source) = structured_buffer::moved_from(cx.body(), hir) {
+            let source = cx.place(source)?;
+            let element = structured_buffer::consume(cx, &source)?;
+            args.push(cx.load_as_stored(&element)?.value);
+        } else if arg.mode == ParamMode::In {
             args.push(cx.value(arg.value)?.value);
         } else {
             places.push(cx.place(arg.value)?);

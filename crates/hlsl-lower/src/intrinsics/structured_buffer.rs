@@ -1,6 +1,7 @@
 //! The methods of structured buffers, and their hidden counters.
 
 use hlsl_sema::Diagnostic;
+use hlsl_sema::hir::{Body, ExprId, ExprKind, IntrinsicCall};
 use hlsl_sema::intrinsics::Intrinsic as I;
 use hlslc_ir::{Builder, Type, TypeKind, Value, spirv::Op as S};
 use smallvec::smallvec;
@@ -31,19 +32,29 @@ pub(super) fn lower(cx: &mut Context, call: &Call) -> Lowered<Values> {
             Values::new()
         }
         I::Consume => {
-            let index = step_counter(cx, buffer, S::AtomicISub)?;
-            load(cx, buffer, index)?
+            let element = consume(cx, buffer)?;
+            smallvec![cx.load(&element)?.value]
         }
         _ => {
             warn_of_status(cx, call);
-            load(cx, buffer, call.args[0])?
+            let element = cx.index(buffer.clone(), call.args[0])?;
+            smallvec![cx.load(&element)?.value]
         }
     })
 }
 
-fn load(cx: &mut Context, buffer: &Place, index: Value) -> Lowered<Values> {
-    let element = cx.index(buffer.clone(), index)?;
-    Ok(smallvec![cx.load(&element)?.value])
+/// The element that `Consume` takes.
+pub(super) fn consume(cx: &mut Context, buffer: &Place) -> Lowered<Place> {
+    let index = step_counter(cx, buffer, S::AtomicISub)?;
+    cx.index(buffer.clone(), index)
+}
+
+/// `source`, if the call is `target.Append(source.Consume())`, which moves an element's bits without converting them.
+pub(super) fn moved_from(body: &Body, call: &IntrinsicCall) -> Option<ExprId> {
+    match &body[call.args.first().filter(|_| call.intrinsic == I::Append)?.value].kind {
+        ExprKind::Intrinsic(inner) if inner.intrinsic == I::Consume => inner.receiver,
+        _ => None,
+    }
 }
 
 /// The number of elements in a buffer's block.
