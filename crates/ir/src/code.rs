@@ -318,6 +318,12 @@ impl Module {
         self.code.root(pointer)
     }
 
+    /// The operands of `value` if it is an instruction with this opcode.
+    #[inline]
+    pub fn defined_by(&self, value: Value, op: impl Into<Op>) -> Option<&[Value]> {
+        (value.is_inst() && self.code[value].op == op.into()).then(|| self.code.operands(value))
+    }
+
     /// Whether anything uses an instruction.
     #[inline]
     pub fn is_used(&self, inst: Value) -> bool {

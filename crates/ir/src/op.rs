@@ -126,6 +126,7 @@ impl Op {
     #[inline]
     pub fn effect(self) -> Effect {
         match self {
+            Op::Spv(op) if is_plain_arithmetic(op) => Effect::Pure,
             Op::Spv(op) => spirv_effect(op),
             Op::Glsl(GlslOp::Modf | GlslOp::Frexp) | Op::Inline | Op::Call => Effect::Write,
             Op::Glsl(_) if self.is_interpolation() => Effect::Derivative,
@@ -197,6 +198,16 @@ impl Op {
     }
 }
 
+/// Most instructions are these, so they are told before the table is consulted.
+#[inline]
+fn is_plain_arithmetic(op: S) -> bool {
+    let within = |first: S, last: S| (first..=last).contains(&op);
+    within(S::VectorExtractDynamic, S::Transpose)
+        || within(S::ConvertFToU, S::FMul)
+        || op == S::FDiv
+        || within(S::FRem, S::BitCount)
+}
+
 #[rustfmt::skip]
 fn spirv_effect(op: S) -> Effect {
     let within = |first: S, last: S| (first as u32..=last as u32).contains(&(op as u32));
@@ -222,7 +233,6 @@ fn spirv_effect(op: S) -> Effect {
         S::Variable | S::Load | S::ImageRead | S::ImageSparseRead | S::IsHelperInvocationEXT
         | S::RayQueryGetIntersectionTypeKHR => Effect::Read,
 
-        _ if within(S::VectorExtractDynamic, S::Transpose) || within(S::ConvertFToU, S::BitCount) => Effect::Pure,
         _ if within(S::DPdx, S::FwidthCoarse) => Effect::Derivative,
         _ if within(S::GroupNonUniformElect, S::GroupNonUniformQuadSwap) => Effect::Convergent,
         _ if within(S::RayQueryGetRayTMinKHR, S::RayQueryGetIntersectionWorldToObjectKHR) => Effect::Read,

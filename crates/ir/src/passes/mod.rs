@@ -2,16 +2,19 @@
 
 mod aliases;
 mod dispatch;
+mod facts;
 mod fuse;
 mod interpolants;
 mod legal;
 mod members;
+mod prospects;
 mod rebuild;
 mod spread;
 mod stages;
 mod sweep;
 mod writer;
 
+use self::prospects::Prospects;
 use crate::code::Code;
 use crate::{Location, Module};
 
@@ -100,12 +103,13 @@ pub fn optimize(module: &mut Module, options: &Options) -> Result<(), Error> {
 
 /// Rebuilds and sweeps until little more is to be had. The inner error is what remains illegal.
 fn simplify(module: &mut Module, options: &Options, spare: &mut Code) -> Result<Result<(), Error>, Error> {
-    let mut round = 0;
+    let (mut round, mut prospects) = (0, Prospects::default());
     loop {
         round += 1;
-        let unrolled = try_run(module, options, "rebuild", |module| rebuild::rebuild(module, options, spare))?;
-        let is_plain = try_run(module, options, "sweep", |module| Ok(sweep::sweep(module, options)))?;
-        let wants_more = options.level == Level::Full && !is_plain && (round == 1 || unrolled);
+        try_run(module, options, "rebuild", |module| rebuild::rebuild(module, options, spare))?;
+        run(module, options, "sweep", |module| sweep::sweep(module, options))?;
+        let earlier = std::mem::replace(&mut prospects, Prospects::of(module, options));
+        let wants_more = prospects.are_good() && prospects.differ_from(earlier);
         if !wants_more || round == MAX_ROUNDS {
             let outcome = legal::check(module);
             if outcome.is_ok() || round == MAX_ROUNDS {

@@ -17,10 +17,9 @@ use crate::{Effect, Flags, Module, Op, Region, Value, ValueMap};
 type Demand = u8;
 const ALL: Demand = Demand::MAX;
 
-/// Says whether what is left is plain: no construct and no variable, so that another rebuild would find little.
-pub(super) fn sweep(module: &mut Module, options: &Options) -> bool {
+pub(super) fn sweep(module: &mut Module, options: &Options) {
     let demand = vec![0; module.code.insts.len()];
-    let mut liveness = Liveness { module, demand, phis: FxHashMap::default(), work: Vec::new(), is_plain: true };
+    let mut liveness = Liveness { module, demand, phis: FxHashMap::default(), work: Vec::new() };
     for inst in module.code.all().filter(|&inst| module.parent(inst).is_some()) {
         if is_root(module, inst, options) {
             liveness.want(inst, ALL);
@@ -29,12 +28,11 @@ pub(super) fn sweep(module: &mut Module, options: &Options) -> bool {
             }
         }
     }
-    let Liveness { demand, is_plain, .. } = liveness;
+    let demand = liveness.demand;
     let mut regions: Vec<Region> = module.functions().map(|function| module.function(function).body).collect();
     while let Some(region) = regions.pop() {
         prune(module, region, &demand, &mut regions);
     }
-    is_plain
 }
 
 #[inline]
@@ -56,7 +54,6 @@ struct Liveness<'m> {
     /// For a param or a result: its construct, the kind of jump that feeds it, and which one it is.
     phis: FxHashMap<Value, (Value, Op, usize)>,
     work: Vec<Value>,
-    is_plain: bool,
 }
 
 impl Liveness<'_> {
@@ -80,14 +77,10 @@ impl Liveness<'_> {
             Op::Param | Op::Result => self.spread_phi(inst, lanes),
             Op::Exit | Op::Continue | Op::Repeat => {}
             Op::If | Op::Switch | Op::Loop | Op::Block => {
-                self.is_plain = false;
                 module.users(inst).for_each(|jump| self.want(jump, ALL));
                 operands.iter().take(usize::from(op != Op::Loop)).for_each(|&selector| self.want(selector, ALL));
             }
-            Op::Spv(S::Variable) => {
-                self.is_plain = false;
-                self.want_stores(inst);
-            }
+            Op::Spv(S::Variable) => self.want_stores(inst),
             _ => for_each_demand(module, inst, lanes, |position, lanes| self.want(operands[position], lanes)),
         }
     }

@@ -20,10 +20,6 @@ use crate::{Flags, Func, Op, Region, Type, TypeKind, Value};
 
 /// The most early exits that become nested `If`s; each one adds a level of nesting and a round of phis.
 const MAX_NESTED_EXITS: usize = 8;
-/// The most instructions that run needlessly when an `If` becomes selects; about the cost of a divergent branch.
-const MAX_SPECULATED: usize = 12;
-/// The same, for an `If` that asks to be flattened.
-const MAX_SPECULATED_FLATTEN: usize = 64;
 
 pub(super) struct Frame {
     pub kind: Kind,
@@ -274,18 +270,12 @@ impl Cloner<'_> {
     }
 
     fn should_flatten(&self, branch: Value, table: &Table, row: usize) -> bool {
-        let budget = match self.out.flags(branch) {
-            flags if !self.out.optimizing() || flags.contains(Flags::DONT_FLATTEN) => return false,
-            flags if flags.contains(Flags::FLATTEN) => MAX_SPECULATED_FLATTEN,
-            _ => MAX_SPECULATED,
-        };
-        let insts =
-            self.out.regions(branch).flat_map(|arm| self.out.insts(arm)).filter(|&inst| self.out.op(inst) != Op::Exit);
         let is_selectable = |(&a, &b): (&Value, &Value)| {
             let is_wide = |ty| self.out.is_aggregate(ty) || matches!(self.out.kind(ty), TypeKind::Matrix { .. });
             a == b || a.is_shadow() || b.is_shadow() || self.out.options.select_takes_scalar || !is_wide(self.out.ty(a))
         };
-        insts.enumerate().all(|(count, inst)| count < budget && self.out.is_speculable(inst))
+        self.out.optimizing()
+            && self.out.has_trivial_arms(branch)
             && table.row(row).iter().zip(table.row(row + 1)).all(is_selectable)
     }
 

@@ -108,7 +108,7 @@ impl Cloner<'_> {
             return Err(self
                 .error(format!("this loop is too long to unroll: it runs more than {MAX_UNROLLED_ITERATIONS} times")));
         }
-        self.unrolled |= wanted;
+
         Ok(true)
     }
 

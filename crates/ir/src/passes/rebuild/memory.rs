@@ -5,9 +5,9 @@ use spirv::{Op as S, StorageClass};
 use super::Cloner;
 use super::shadow::{MAX_SPLIT_PARTS, Shape};
 use super::slots::{Slot, UNKNOWN};
-use crate::passes::writer::{Values, short_list};
+use crate::passes::writer::Values;
 use crate::types::Contents;
-use crate::{Decoration, Flags, Op, Type, TypeKind, Value};
+use crate::{Decoration, Flags, Type, TypeKind, Value};
 
 /// Whether a variable with these decorations may cease to exist.
 pub(super) fn may_promote(decorations: &[Decoration]) -> bool {
@@ -33,7 +33,7 @@ impl Cloner<'_> {
             self.out.optimizing() && self.source.notes.decorations.get(&variable).is_none_or(|list| may_promote(list));
         let pointer = if promote || self.out.holds_resource(ty) {
             let has_array = self.out.contents(ty).contains(Contents::ARRAY);
-            self.declare(ty, has_array && self.has_constant_indices(variable))
+            self.declare(ty, has_array && self.out.has_constant_indices(self.source, variable))
         } else {
             self.real_variable(ty)
         };
@@ -44,18 +44,6 @@ impl Cloner<'_> {
             self.store(pointer, initializer, &[]);
         }
         pointer
-    }
-
-    /// Whether a source pointer is only loaded and stored, whole or at constant indices.
-    fn has_constant_indices(&self, pointer: Value) -> bool {
-        self.source.users(pointer).all(|user| match self.source[user].op {
-            Op::Spv(S::Load | S::Store) => true,
-            op if op.is_access_chain() => {
-                self.source.operands(user)[1..].iter().all(|index| self.out.is_constant(*index))
-                    && self.has_constant_indices(user)
-            }
-            _ => false,
-        })
     }
 
     fn declare(&mut self, ty: Type, constant_indices: bool) -> Value {
@@ -119,7 +107,7 @@ impl Cloner<'_> {
         }
         let whole = if base.is_shadow() { self.shadows.ty(base) } else { self.out.pointee(base) };
         let ty = indices.iter().fold(whole, |ty, &index| self.out.part_type(ty, self.index_value(index).unwrap_or(0)));
-        let mut indices = short_list(indices);
+        let mut indices = Values::from_slice(indices);
         indices.iter_mut().for_each(|index| *index = self.canonical_index(*index));
         if let Some(shape) = shape {
             return self.shadows.extend(shape, ty, Some(base), &indices);

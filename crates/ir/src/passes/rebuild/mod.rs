@@ -18,15 +18,14 @@ use spirv::{Op as S, StorageClass};
 use self::control::Frame;
 use self::shadow::{Shadows, Shape};
 use self::slots::Slots;
-use super::writer::{Values, Writer, short_list};
+use super::writer::{INLINE_VALUES, Values, Writer};
 use super::{Error, MAX_GROWTH, Options};
 use crate::code::Code;
 use crate::module::index;
 use crate::{Flags, Func, Function, Module, Op, Region, Type, Value, ValueMap};
 
 /// Rebuilds all code of `module` in the memory of `spare`, and leaves the old code there.
-/// Says whether it unrolled anything.
-pub(super) fn rebuild(module: &mut Module, options: &Options, spare: &mut Code) -> Result<bool, Error> {
+pub(super) fn rebuild(module: &mut Module, options: &Options, spare: &mut Code) -> Result<(), Error> {
     spare.reset_like(&module.code);
     std::mem::swap(&mut module.code, spare);
     let functions = std::mem::take(&mut module.functions);
@@ -43,7 +42,7 @@ pub(super) fn rebuild(module: &mut Module, options: &Options, spare: &mut Code) 
         cloner.clone_function(function)?;
         done += 1;
     }
-    Ok(cloner.unrolled)
+    Ok(())
 }
 
 /// The source instruction to clone next; none when the current region has ended.
@@ -74,7 +73,6 @@ struct Cloner<'a> {
     /// The values that jumps carry; see [`control::Edge`].
     records: Vec<(u32, Value)>,
     fuel: usize,
-    unrolled: bool,
 }
 
 /// In `map`, an instruction that has no counterpart.
@@ -83,7 +81,7 @@ const UNMAPPED: Value = Value::literal(Value::MAX_LITERAL);
 impl<'a> Cloner<'a> {
     fn new(module: &'a mut Module, options: &'a Options, source: &'a Code, functions: &'a Arena<Function>) -> Self {
         let size = source.insts.len();
-        let out = Writer::new(module, options, size / 2);
+        let out = Writer::new(module, options, size);
         let keeps_calls =
             !out.optimizing() || functions.values().any(|function| function.no_inline || function.exported);
         let is_static = |&global: &Value| {
@@ -112,7 +110,6 @@ impl<'a> Cloner<'a> {
             return_frame: None,
             records: Vec::new(),
             fuel: size + MAX_GROWTH,
-            unrolled: false,
         }
     }
 
@@ -168,11 +165,14 @@ impl<'a> Cloner<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn lookup_all(&self, operands: &[Value]) -> Values {
-        let mut values = short_list(operands);
-        values.iter_mut().for_each(|value| *value = self.lookup(*value));
-        values
+        let mut buffer = [UNMAPPED; INLINE_VALUES];
+        if operands.len() > buffer.len() {
+            return operands.iter().map(|&operand| self.lookup(operand)).collect();
+        }
+        buffer.iter_mut().zip(operands).for_each(|(value, &operand)| *value = self.lookup(operand));
+        Values::from_buf_and_len(buffer, operands.len())
     }
 
     fn error(&self, message: impl Into<String>) -> Error {

@@ -127,12 +127,27 @@ impl Writer<'_> {
                 let mask = self.constant(ty, bits - 1);
                 Some(self.emit(S::BitwiseAnd, ty, &[a, mask]))
             }
+            (S::ShiftRightLogical, Some(amount @ ..64)) => {
+                // A byte address that is made from an index, and turned back into one.
+                let (index, _) = self
+                    .with_constant(a, S::IMul)
+                    .filter(|&(_, factor)| self.splat_bits(factor) == Some(1 << amount))?;
+                let mask = self.constant(ty, ones >> amount);
+                Some(self.emit(S::BitwiseAnd, ty, &[index, mask]))
+            }
             (S::UDiv, Some(bits)) if bits.is_power_of_two() => {
                 let amount = self.constant(ty, bits.ilog2().into());
                 Some(self.emit(S::ShiftRightLogical, ty, &[a, amount]))
             }
             _ => None,
         }
+    }
+
+    /// `(v + c).x` is `v.x + c.x`, which neighbouring offsets from one position have in common.
+    pub(super) fn lane_of_offset(&mut self, ty: Type, sum: Value, lane: u32) -> Option<Value> {
+        let (vector, offset) = self.with_constant(sum, S::IAdd).filter(|_| self.optimizing())?;
+        let operands = [self.extract(vector, lane), self.extract(offset, lane)];
+        Some(self.emit(S::IAdd, ty, &operands))
     }
 
     /// `pack(x, 0) | pack(y, 0) << 16` is `pack(x, y)`.

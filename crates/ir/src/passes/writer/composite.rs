@@ -95,7 +95,9 @@ impl Writer<'_> {
                     Origin { vector: Some((_, 0)), .. } if self.op(composite) == Op::Glsl(GlslOp::UnpackHalf2x16) => {
                         self.simplify_first_half(composite)
                     }
-                    Origin { vector: Some(_), .. } => self.extend_extract(ty, composite, path),
+                    Origin { vector: Some((_, lane)), .. } => {
+                        self.lane_of_offset(ty, composite, lane).or_else(|| self.extend_extract(ty, composite, path))
+                    }
                     _ => Some(self.undef(ty)),
                 };
             }

@@ -20,22 +20,10 @@ pub(super) use self::algebra::ignores_signedness;
 pub(super) use self::fold::fold;
 
 use super::{Level, Options};
-use crate::{Effect, Flags, Location, Module, Op, Region, Type, TypeKind, Value};
+use crate::{Effect, Flags, Location, Module, Op, Region, Type, Value};
 
-pub(super) type Values = SmallVec<[Value; 8]>;
-
-/// Copies a list that is probably very short, for which `memcpy` would be slow.
-#[inline]
-pub(super) fn short_list(values: &[Value]) -> Values {
-    const UNUSED: Value = Value::literal(0);
-    match values.len() {
-        ..=4 => Values::from_buf_and_len(
-            std::array::from_fn(|i| if i < 4 { *values.get(i).unwrap_or(&UNUSED) } else { UNUSED }),
-            values.len(),
-        ),
-        _ => Values::from_slice(values),
-    }
-}
+pub(super) const INLINE_VALUES: usize = 8;
+pub(super) type Values = SmallVec<[Value; INLINE_VALUES]>;
 
 /// How deep one rewrite may call for others; it keeps the work on each instruction constant.
 const MAX_REWRITE_DEPTH: u32 = 6;
@@ -305,42 +293,6 @@ impl<'a> Writer<'a> {
         false
     }
 
-    /// Whether `inst` is cheap and harmless to run where the program would not have.
-    pub fn is_speculable(&self, inst: Value) -> bool {
-        match self.op(inst) {
-            Op::Spv(S::Load) => self.is_read_only(self.operands(inst)[0]) && self.is_in_bounds(self.operands(inst)[0]),
-            Op::Spv(S::UDiv | S::UMod) => self.splat_bits(self.operands(inst)[1]).is_some_and(|divisor| divisor != 0),
-            Op::Spv(S::SampledImage) => false,
-            op => op.effect() == Effect::Pure,
-        }
-    }
-
-    fn is_in_bounds(&self, pointer: Value) -> bool {
-        let Some(&[base, ref indices @ ..]) = self.defined_by(pointer, S::AccessChain) else {
-            return pointer.is_item();
-        };
-        let part = |ty: Type, &index: &Value| {
-            let index = self.as_constant(index).filter(|&index| index < self.part_count(ty).unwrap_or(0).into())?;
-            Some(self.part_type(ty, index as u32))
-        };
-        let is_descriptor_array = matches!(self.kind(self.pointee(base)), TypeKind::Array { .. });
-        base.is_item() && !is_descriptor_array && indices.iter().try_fold(self.pointee(base), part).is_some()
-    }
-
-    /// Whether what `pointer` points to never changes.
-    pub fn is_read_only(&self, pointer: Value) -> bool {
-        use StorageClass::{Input, PushConstant, ShaderRecordBufferKHR, UniformConstant};
-        let root = self.root(pointer);
-        let class = self.as_pointer(self.ty(root)).map(|(class, _)| class);
-        match self.flags(root) {
-            _ if class == Some(UniformConstant) => true,
-            flags if flags.contains(Flags::VOLATILE) => false,
-            flags => {
-                flags.contains(Flags::READ_ONLY) || matches!(class, Some(Input | PushConstant | ShaderRecordBufferKHR))
-            }
-        }
-    }
-
     /// A load; `operands` are the pointer and any memory operands.
     pub fn load(&mut self, operands: &[Value]) -> Value {
         let pointer = operands[0];
@@ -372,12 +324,6 @@ impl<'a> Writer<'a> {
         self.push(S::Store, Type::VOID, operands);
         self.current_from[memory_kind(class)] = self.next_index();
         self.last_store[memory_kind(class)] = Some((operands[0], operands[1]));
-    }
-
-    /// The operands of `value` if it is an instruction with this opcode.
-    #[inline]
-    pub fn defined_by(&self, value: Value, op: impl Into<Op>) -> Option<&[Value]> {
-        (value.is_inst() && self.code[value].op == op.into()).then(|| self.code.operands(value))
     }
 }
 
