@@ -159,6 +159,16 @@ impl<'a> Evaluator<'a> {
     }
 
     fn constructed(self, operands: &[ExprId], to: &Type) -> Option<Values> {
+        let literal = |&operand: &ExprId| match self.body[operand].kind {
+            ExprKind::Literal(value) => Some(convert(value, self.body[operand].ty.scalar()?, to.innermost().scalar()?)),
+            _ => None,
+        };
+        // Nearly every constant vector and table is a list of literals.
+        if operands.len() as u64 == to.flat_len()
+            && let Some(values) = operands.iter().map(literal).collect()
+        {
+            return Some(values);
+        }
         let mut sources = SmallVec::<[(Value, Leaf); 4]>::new();
         for &operand in operands {
             sources.extend(self.values(operand)?.into_iter().zip(leaves(&self.body[operand].ty)));

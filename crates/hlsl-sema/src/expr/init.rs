@@ -8,7 +8,7 @@ use crate::{
     convert::{Leaf, Style, leaves, leaves_convert},
     hir::{ExprId, ExprKind, Value},
     leniency::Leniency,
-    types::{ObjectKind, Type},
+    types::{ObjectKind, Scalar, Type},
 };
 
 impl Checker<'_> {
@@ -141,12 +141,20 @@ impl Checker<'_> {
 
     /// Gives each literal, and each entry of a descriptor heap, the type of what it initialises.
     fn type_elements(&mut self, ty: &Type, operands: &mut [ExprId]) {
-        let rounds = ty.innermost().scalar().is_some_and(|scalar| self.rounds_constants(scalar));
+        if let Some(scalar) = ty.innermost().scalar() {
+            let rounds = self.rounds_constants(scalar);
+            for operand in operands {
+                if self.ty(*operand).scalar().is_some_and(|own| own.is_literal() || rounds) {
+                    *operand = self.converted(*operand, &self.ty(*operand).with_scalar(scalar));
+                }
+            }
+            return;
+        }
         let (mut targets, mut skipped) = (leaves(ty), 0);
         for operand in operands {
             let from = self.ty(*operand);
             let len = from.flat_len() as usize;
-            if !from.scalar().is_some_and(|scalar| scalar.is_literal() || rounds) && from.as_object().is_none() {
+            if !from.scalar().is_some_and(Scalar::is_literal) && from.as_object().is_none() {
                 skipped += len;
                 continue;
             }
