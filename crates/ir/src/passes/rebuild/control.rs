@@ -13,7 +13,7 @@ use smallvec::SmallVec;
 use spirv::Op as S;
 
 use super::loops::{RealLoop, Unrolling};
-use super::merge::{Join, Table};
+use super::merge::{Join, Table, VALUES_PER_INST};
 use super::{Cloner, Next};
 use crate::passes::writer::{Sight, Values};
 use crate::{Flags, Func, Op, Region, Type, TypeKind, Value};
@@ -155,6 +155,7 @@ impl Cloner<'_> {
         let start = self.records.len();
         self.records.extend(values.iter().map(|&value| (0, value)));
         self.records.extend(self.slots.changed_in(target));
+        self.spend((self.records.len() - start) / VALUES_PER_INST)?;
         let jump = self.out.push(Op::Exit, Type::VOID, &[]);
         self.frames[target].edges.push(Edge { jump, records: start..self.records.len(), operand_count: values.len() });
         Ok(None)
@@ -196,7 +197,7 @@ impl Cloner<'_> {
         }
         let frame = self.pop_frame();
         (self.out.location, self.out.flags) = (self.source[frame.source].location, Flags::empty());
-        let mut table = self.tabulate(&frame);
+        let mut table = self.tabulate(&frame)?;
         match frame.kind {
             Kind::Branch { construct, .. } => self.end_construct(construct, &mut table),
             Kind::Loop(ref real) => {

@@ -199,7 +199,9 @@ impl Cloner<'_> {
     fn read_only_copy(&mut self, value: Value) -> Option<Value> {
         match self.shadows.shape(value) {
             Some(Shape::Handle) => Some(self.shadows.extend(Shape::Chain, self.shadows.ty(value), Some(value), &[])),
-            Some(Shape::Aggregate) if self.is_constant_tree(value) => {
+            Some(Shape::Aggregate)
+                if self.out.weight(self.shadows.ty(value)) <= MAX_SPLIT_PARTS && self.is_constant_tree(value) =>
+            {
                 let constant = self.materialize(value);
                 self.read_only_copy(constant)
             }

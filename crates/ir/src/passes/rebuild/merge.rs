@@ -12,9 +12,12 @@ use super::Cloner;
 use super::control::Frame;
 use super::shadow::Shape;
 use super::slots::{Slot, UNKNOWN};
+use crate::passes::Error;
 use crate::passes::writer::Values;
 use crate::{Op, Region, Type, TypeKind, Value};
 
+/// How many values that jumps carry count as one instruction of growth. Exits times variables can be quadratic.
+pub(super) const VALUES_PER_INST: usize = 8;
 /// How many earlier phis of a join are searched for one with the same inputs.
 const MAX_PHI_SEARCH: usize = 64;
 
@@ -59,7 +62,7 @@ struct Joining<'t> {
 
 impl Cloner<'_> {
     /// The table of a frame whose changes to slots have been undone.
-    pub(super) fn tabulate(&mut self, frame: &Frame) -> Table {
+    pub(super) fn tabulate(&mut self, frame: &Frame) -> Result<Table, Error> {
         let operand_count = frame.edges.first().map_or(0, |edge| edge.operand_count);
         let mut slots = SmallVec::<[Slot; 8]>::new();
         for &(slot, _) in frame.edges.iter().flat_map(|edge| &self.records[edge.records.clone()][operand_count..]) {
@@ -69,6 +72,7 @@ impl Cloner<'_> {
                 *mark = slots.len() as u32;
             }
         }
+        self.spend(frame.edges.len() * slots.len() / VALUES_PER_INST)?;
         let mut cells = SmallVec::new();
         for edge in &frame.edges {
             let (operands, changes) = self.records[edge.records.clone()].split_at(operand_count);
@@ -79,7 +83,7 @@ impl Cloner<'_> {
         }
         slots.iter().for_each(|&slot| self.slots.data[slot as usize].mark = 0);
         let jumps = frame.edges.iter().map(|edge| edge.jump).collect();
-        Table { jumps, operand_count, slots, cells, older_shadows: frame.older_shadows }
+        Ok(Table { jumps, operand_count, slots, cells, older_shadows: frame.older_shadows })
     }
 
     /// Replaces `rows` by the one row that holds where their jumps meet, and completes those jumps.

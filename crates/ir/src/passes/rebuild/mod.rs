@@ -179,6 +179,15 @@ impl<'a> Cloner<'a> {
         Error { location: self.out.location, message: message.into() }
     }
 
+    /// Takes the work of cloning `insts` instructions out of the growth budget.
+    #[inline]
+    fn spend(&mut self, insts: usize) -> Result<(), Error> {
+        let exhausted =
+            || self.error(format!("inlining and unrolling add more than {MAX_GROWTH} instructions to this shader"));
+        self.fuel = self.fuel.checked_sub(insts).ok_or_else(exhausted)?;
+        Ok(())
+    }
+
     fn copy_notes(&mut self, from: Value, to: Value) {
         if let Some(name) = self.source.notes.names.get(&from) {
             self.out.set_name(to, name.clone());
@@ -192,9 +201,7 @@ impl<'a> Cloner<'a> {
     fn step(&mut self, inst: Value) -> Next {
         let (data, operands) = (&self.source[inst], self.source.operands(inst));
         (self.out.location, self.out.flags) = (data.location, data.flags);
-        self.fuel = self.fuel.checked_sub(1).ok_or_else(|| {
-            self.error(format!("inlining and unrolling add more than {MAX_GROWTH} instructions to this shader"))
-        })?;
+        self.spend(1)?;
         let value = match data.op {
             Op::Param | Op::Result => return Ok(data.next),
             Op::If | Op::Switch => return Ok(self.begin_branch(inst)),

@@ -110,7 +110,11 @@ impl Cloner<'_> {
     pub(super) fn shadow_for(&mut self, op: Op, ty: Type, operands: &[Value]) -> Option<Value> {
         let Op::Spv(op) = op else { return None };
         Some(match (op, operands) {
-            (S::CompositeConstruct, _) if self.out.is_aggregate(ty) => self.shadows.add(Shape::Aggregate, ty, operands),
+            (S::CompositeConstruct, _)
+                if self.out.is_aggregate(ty) && !operands.iter().all(|&part| self.out.is_constant(part)) =>
+            {
+                self.shadows.add(Shape::Aggregate, ty, operands)
+            }
             (S::SampledImage, _) => self.shadows.add(Shape::SampledImage, ty, operands),
             (S::Image, &[both]) if self.shadows.shape(both) == Some(Shape::SampledImage) => self.shadows.parts(both)[0],
             (S::CompositeExtract, &[whole, ref path @ ..]) if whole.is_shadow() => {
