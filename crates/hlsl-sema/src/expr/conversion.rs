@@ -101,7 +101,7 @@ impl Checker<'_> {
     }
 
     /// Takes a constant on its way to a minimum-precision type through the 16-bit type of that kind.
-    fn rounded_to_16_bits(&mut self, id: ExprId, target: Scalar) -> ExprId {
+    pub(super) fn rounded_to_16_bits(&mut self, id: ExprId, target: Scalar) -> ExprId {
         if const_eval::values(&self.frame.body, id).is_none() {
             return id;
         }

@@ -115,7 +115,17 @@ impl Checker<'_> {
     }
 
     fn add_or_fold(&mut self, is_constant: bool, kind: ExprKind, ty: Type, offset: u32) -> ExprId {
-        if is_constant { self.folded(kind, ty, offset) } else { self.add(kind, ty, offset) }
+        if !is_constant {
+            return self.add(kind, ty, offset);
+        }
+        let id = self.folded(kind, ty.clone(), offset);
+        match ty {
+            Type::Scalar(scalar) if self.rounds_constants(scalar) => {
+                let rounded = self.rounded_to_16_bits(id, scalar);
+                self.folded(ExprKind::Convert(rounded), ty, offset)
+            }
+            _ => id,
+        }
     }
 
     fn is_constant_node(&self, id: ExprId) -> bool {
