@@ -11,8 +11,8 @@
 // has: OpDecorate %in_var_COLOR Location 0$
 // has: OpDecorate %out_var_UV Location 3$
 // args: -T vs_6_0 -pack-optimized
-// has: OpDecorate %out_var_LIGHT Location 0$
-// has: OpDecorate %out_var_LIGHT Component 2$
+// has: OpDecorate %out_var_FOG Component 3$
+// has: OpDecorate %out_var_LIGHT Location 1$
 // args: -T vs_6_0 -fvk-invert-y -fvk-support-nonzero-base-vertex
 // has: OpFNegate
 // has: BuiltIn BaseVertex

@@ -78,7 +78,7 @@ const INTERFACE: &[Row] = &[
     Row::separate("--shift-uav-binding --suavb --shift-uav-bindings", "[stage] <n> [set]...", "Add n to the bindings of UAVs", |d, v| shift(d, v, Uav)),
     Row::separate("--shift-ssbo-binding --sbb --shift-ssbo-bindings", "[stage] <n> [set]...", "Add n to the bindings of storage buffers", |d, v| shift(d, v, StorageBuffer)),
     Row::separate(
-        "--shift-ubo-binding --sub --shift-ubo-bindings --shift-cbuffer-binding --shift-cbuffer-bindings --scb",
+        "--shift-UBO-binding --sub --shift-ubo-binding --shift-ubo-bindings --shift-cbuffer-binding --shift-cbuffer-bindings --scb",
         "[stage] <n> [set]...", "Add n to the bindings of constant buffers", |d, v| shift(d, v, ConstantBuffer),
     ),
     Row::separate("--resource-set-binding --rsb --resource-set-bindings", "[stage] <set> | <register> <set> <binding>...", "Set the default set, or place registers", khronos::resource_set_binding),

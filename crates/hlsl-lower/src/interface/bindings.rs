@@ -1,8 +1,14 @@
 //! Gives each descriptor its set and binding, by DXC's rules or by glslang's.
 
+use std::collections::BTreeMap;
+
+use hlsl_sema::{
+    attribute::{AttributeKind as Kind, Attributes},
+    types::{Access, ObjectKind},
+};
+
 use super::number_set::NumberSet;
 use crate::options::{BindingOptions, Options, ResourceClass, SetBinding};
-use std::collections::BTreeMap;
 
 /// What the source says about the binding of one descriptor.
 #[derive(Clone, Copy, Debug)]
@@ -19,6 +25,48 @@ pub(super) struct Request {
     /// How many consecutive bindings it takes.
     pub count: u32,
     pub is_used: bool,
+}
+
+impl Request {
+    /// What the annotations of a resource of this `kind` ask for.
+    pub fn new(attributes: &Attributes, role: Role, kind: Option<ObjectKind>, options: &Options) -> Request {
+        let class = kind.and_then(|kind| resource_class(kind, options));
+        let mut request = Request { role, class, binding: None, set: None, register: None, count: 1, is_used: false };
+        if let Some(register) = attributes.get(Kind::Register) {
+            let letter = register.string(0).and_then(|letter| letter.chars().next());
+            request.register =
+                letter.filter(|&letter| !options.is_glslang() || "btsu".contains(letter)).zip(register.uint(1));
+            request.set = register.int(2).and_then(|space| space.try_into().ok());
+        }
+        if let Some(stated) = attributes.get(Kind::VkBinding) {
+            (request.binding, request.set) = (stated.uint(0), stated.uint(1));
+        }
+        for qualifier in attributes.all(Kind::Layout) {
+            match qualifier.string(0) {
+                Some("binding") => request.binding = qualifier.uint(1),
+                Some("set") => request.set = qualifier.uint(1),
+                _ => {}
+            }
+        }
+        request
+    }
+}
+
+/// The group with which a resource shifts.
+fn resource_class(kind: ObjectKind, options: &Options) -> Option<ResourceClass> {
+    use ObjectKind::*;
+    let by_descriptor_type = options.is_glslang() && !options.bindings.hlsl_iomap;
+    Some(match kind {
+        AccelerationStructure => return None,
+        SubpassInput { .. } | TextureBuffer if !options.is_glslang() => return None,
+        ConstantBuffer => ResourceClass::ConstantBuffer,
+        Sampler | ComparisonSampler => ResourceClass::Sampler,
+        Texture(_, Access::Read) | SampledTexture(_) | SubpassInput { .. } => ResourceClass::Texture,
+        Texture(..) if by_descriptor_type => ResourceClass::Image,
+        _ if by_descriptor_type => ResourceClass::StorageBuffer,
+        _ if kind.is_writable() => ResourceClass::Uav,
+        _ => ResourceClass::Texture,
+    })
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -7,7 +7,7 @@ use hlsl_sema::{
     attribute::{AttributeKind as Kind, Attributes},
     decl::{BufferBlock, Global, Modifiers, Storage, Variable},
     hir::ExprKind,
-    types::{Access, ObjectKind, Type},
+    types::{Access, ObjectKind, TextureShape, Type},
 };
 use hlsl_syntax::Loc;
 use hlslc_ir::Value;
@@ -15,14 +15,15 @@ use smol_str::{SmolStr, format_smolstr};
 use spirv::StorageClass;
 
 use super::{
-    bindings::{Request, Role},
+    Interface,
+    bindings::{Heap, Request, Role},
     global_checks,
     places::Node,
 };
 use crate::{
     bit_fields::stored_fields,
-    context::{Context, Lowered},
-    options::{Options, ResourceClass, Stage},
+    context::{Context, Lowered, Reported},
+    options::Stage,
     types::has_counter,
 };
 
@@ -77,12 +78,36 @@ impl Descriptor {
         }
     }
 
+    pub fn is_rasteriser_ordered(&self) -> bool {
+        use {Access::RasterizerOrdered as Ordered, ObjectKind::*};
+        let kind = self.var.ty.innermost().object_kind();
+        matches!(kind, Some(Texture(_, Ordered) | StructuredBuffer(Ordered) | ByteAddressBuffer(Ordered)))
+    }
+
     pub fn is_texture_buffer(&self) -> bool {
         match &self.contents {
             Contents::Block(block) => block.is_texture_buffer,
             Contents::Remainder { is_texture_buffer, .. } => *is_texture_buffer,
             _ => self.var.ty.innermost().object_kind() == Some(ObjectKind::TextureBuffer),
         }
+    }
+}
+
+impl Interface {
+    pub(super) fn add_descriptor(&mut self, var: Variable, contents: Contents, binding: Option<(usize, u32)>) -> usize {
+        self.descriptors.push(Descriptor { var, contents, binding, counter: None, wide_alias: None, variable: None });
+        self.descriptors.len() - 1
+    }
+
+    /// Adds a descriptor that has a binding to itself.
+    pub(super) fn add_bound(&mut self, var: Variable, contents: Contents, request: Request) -> usize {
+        let request = self.add_request(request);
+        self.add_descriptor(var, contents, Some((request, 0)))
+    }
+
+    fn add_request(&mut self, request: Request) -> usize {
+        self.requests.push(request);
+        self.requests.len() - 1
     }
 }
 
@@ -151,11 +176,9 @@ fn add_global(cx: &mut Context, global: &Global) -> Lowered<()> {
         && cx.options.stage.is_some_and(|stage| stage != Stage::Pixel);
     if global.storage == Storage::Uniform && var.ty != Type::String && !is_elsewhere && !is_foreign_input {
         if global.value.is_some() && !cx.options.is_glslang() {
-            super::warn(
-                cx,
-                var.loc,
-                format!("the initialiser of '{}' is ignored: the host sets it, unless it is 'static'", var.name),
-            );
+            let message =
+                format!("the initialiser of '{}' is ignored: the host sets it, unless it is 'static'", var.name);
+            super::warn(cx, var.loc, message);
         }
         let node = add_uniform(cx, var)?;
         cx.interface.roots.insert(global.id, node);
@@ -166,13 +189,11 @@ fn add_global(cx: &mut Context, global: &Global) -> Lowered<()> {
 /// Records a global variable or, under glslang's conventions, a `uniform` parameter of the entry point.
 pub(super) fn add_uniform(cx: &mut Context, var: &Variable) -> Lowered<Node> {
     if unbound_class(&var.attributes).is_some() && cx.options.is_glslang() && var.ty.as_object().is_none() {
-        super::warn(
-            cx,
-            var.loc,
-            format!("'{}' goes into $Global: only a cbuffer or a ConstantBuffer can hold push constants", var.name),
-        );
+        let message =
+            format!("'{}' goes into $Global: only a cbuffer or a ConstantBuffer can hold push constants", var.name);
+        super::warn(cx, var.loc, message);
     } else if unbound_class(&var.attributes).is_some() {
-        return Ok(Node::Descriptor(push(cx, var.clone(), Contents::Typed, None)));
+        return Ok(Node::Descriptor(cx.interface.add_descriptor(var.clone(), Contents::Typed, None)));
     }
     Splitter { cx, block: None, shared: None, taken: 0 }.part(var.clone(), true)
 }
@@ -183,15 +204,18 @@ fn add_block(cx: &mut Context, block: &Arc<BufferBlock>) -> Lowered<()> {
     }
     let is_texture_buffer = block.is_texture_buffer;
     let kind = if is_texture_buffer { ObjectKind::StructuredBuffer(Access::Read) } else { ObjectKind::ConstantBuffer };
-    let binding = unbound_class(&block.var.attributes)
-        .is_none()
-        .then(|| (push_request(cx, request(&block.var.attributes, Role::Resource, Some(kind), cx.options)), 0));
+    let request = Request::new(&block.var.attributes, Role::Resource, Some(kind), cx.options);
+    let binding = unbound_class(&block.var.attributes).is_none().then(|| (cx.interface.add_request(request), 0));
     if !block.members.iter().any(|member| member.var.ty.contains_resource()) {
-        let index = push(cx, block.var.clone(), Contents::Block(block.clone()), binding);
+        let index = cx.interface.add_descriptor(block.var.clone(), Contents::Block(block.clone()), binding);
         cx.interface.roots.insert(block.id, Node::Descriptor(index));
         return Ok(());
     }
-    let index = push(cx, block.var.clone(), Contents::Remainder { members: Vec::new(), is_texture_buffer }, binding);
+    let index = cx.interface.add_descriptor(
+        block.var.clone(),
+        Contents::Remainder { members: Vec::new(), is_texture_buffer },
+        binding,
+    );
     for member in &block.members {
         let node = Splitter { cx, block: Some(index), shared: None, taken: 0 }.part(member.var.clone(), true)?;
         cx.interface.roots.insert(member.id, node);
@@ -218,6 +242,9 @@ impl Splitter<'_, '_> {
             return Ok(self.member(var));
         }
         let options = self.cx.options;
+        if var.ty.innermost().as_struct().is_some() && is_root && super::has_more_parts(&var.ty, MAX_FLATTENED) {
+            return Err(self.too_many(&var));
+        }
         let flattens_arrays = options.bindings.flatten_arrays && (is_root || !options.is_glslang());
         let parts: Vec<(SmolStr, &Type, Modifiers)> = match &var.ty {
             Type::Struct(def) => {
@@ -227,11 +254,8 @@ impl Splitter<'_, '_> {
             Type::Array(array)
                 if var.ty.innermost().as_struct().is_some() || (flattens_arrays && array.length.is_some()) =>
             {
-                let Some(length) = array.length.filter(|_| var.ty.flat_len() <= MAX_FLATTENED) else {
-                    let message =
-                        format!("'{}' needs a binding for each element, so at most {MAX_FLATTENED} of them", var.name);
-                    return Err(self.cx.error_at(var.loc, message));
-                };
+                let length =
+                    array.length.filter(|_| var.ty.flat_len() <= MAX_FLATTENED).ok_or_else(|| self.too_many(&var))?;
                 (0..length)
                     .map(|index| (format_smolstr!("{}[{index}]", var.name), &array.element, var.modifiers))
                     .collect()
@@ -243,6 +267,12 @@ impl Splitter<'_, '_> {
             self.part(Variable { name, ty: ty.clone(), modifiers: modifiers | coherence, ..var.clone() }, false)
         });
         nodes.collect::<Lowered<Rc<[Node]>>>().map(Node::Parts)
+    }
+
+    fn too_many(&mut self, var: &Variable) -> Reported {
+        let message =
+            format!("'{}' needs a binding for each resource in it, so at most {MAX_FLATTENED} parts", var.name);
+        self.cx.error_at(var.loc, message)
     }
 
     fn member(&mut self, var: Variable) -> Node {
@@ -264,14 +294,12 @@ impl Splitter<'_, '_> {
             Some(ObjectKind::Sampler | ObjectKind::ComparisonSampler) if is_combined => {
                 (Contents::CombinedSampler, Role::CombinedSampler)
             }
-            Some(ObjectKind::Texture(shape, Access::Read))
-                if is_combined && shape != hlsl_sema::types::TextureShape::Buffer =>
-            {
+            Some(ObjectKind::Texture(shape, Access::Read)) if is_combined && shape != TextureShape::Buffer => {
                 (Contents::CombinedTexture, Role::Resource)
             }
             _ => (Contents::Typed, Role::Resource),
         };
-        let mut wanted = request(&var.attributes, role, kind, cx.options);
+        let mut wanted = Request::new(&var.attributes, role, kind, cx.options);
         let count = if cx.interface.arrays_take_many { var.ty.flat_len().clamp(1, u32::MAX.into()) as u32 } else { 1 };
         let offset = self.taken;
         self.taken = offset.saturating_add(count);
@@ -280,13 +308,13 @@ impl Splitter<'_, '_> {
         } else if cx.options.is_glslang() {
             wanted.binding = wanted.binding.map(|first| first.saturating_add(offset));
             wanted.register = wanted.register.map(|(letter, first)| (letter, first.saturating_add(offset)));
-            Some((push_request(cx, wanted), 0))
+            Some((cx.interface.add_request(wanted), 0))
         } else {
-            let shared = *self.shared.get_or_insert_with(|| push_request(cx, wanted));
+            let shared = *self.shared.get_or_insert_with(|| cx.interface.add_request(wanted));
             cx.interface.requests[shared].count = self.taken;
             Some((shared, offset))
         };
-        let index = push(cx, var, contents, binding);
+        let index = cx.interface.add_descriptor(var, contents, binding);
         let implies_counter = matches!(kind, Some(ObjectKind::AppendBuffer | ObjectKind::ConsumeBuffer));
         if implies_counter || (cx.options.is_glslang() && kind.is_some_and(has_counter)) {
             counter_of(cx, index);
@@ -299,8 +327,8 @@ impl Splitter<'_, '_> {
 fn globals_block(cx: &mut Context, member: &Variable) -> usize {
     let index = cx.interface.globals_block.unwrap_or_else(|| {
         let (name, none) = (if cx.options.is_glslang() { "$Global" } else { "$Globals" }, Attributes::default());
-        let request = push_request(cx, request(&none, Role::Globals, Some(ObjectKind::ConstantBuffer), cx.options));
-        push(cx, synthetic(name.into(), Type::Void, member.loc), Contents::Globals(Vec::new()), Some((request, 0)))
+        let request = Request::new(&none, Role::Globals, Some(ObjectKind::ConstantBuffer), cx.options);
+        cx.interface.add_bound(synthetic(name.into(), Type::Void, member.loc), Contents::Globals(Vec::new()), request)
     });
     cx.interface.globals_block = Some(index);
     if let (Some(stated), Some((request, _))) =
@@ -320,7 +348,7 @@ pub(super) fn counter_of(cx: &mut Context, buffer: usize) -> usize {
     }
     let var = &descriptor.var;
     let own = descriptor.binding.map(|(request, _)| cx.interface.requests[request]);
-    let mut wanted = request(&var.attributes, Role::Counter, None, cx.options);
+    let mut wanted = Request::new(&var.attributes, Role::Counter, None, cx.options);
     wanted.binding = var.attributes.get(Kind::VkCounterBinding).and_then(|stated| stated.uint(0));
     wanted.register = None;
     let name = if cx.options.is_glslang() {
@@ -330,11 +358,10 @@ pub(super) fn counter_of(cx: &mut Context, buffer: usize) -> usize {
         format_smolstr!("counter.var.{}", var.name)
     };
     if own.is_some_and(|own| matches!(own.role, Role::Heap(_))) {
-        wanted.role = Role::Heap(super::bindings::Heap::Counters);
+        wanted.role = Role::Heap(Heap::Counters);
     }
     let counter = synthetic(name, var.ty.clone(), var.loc);
-    let request = push_request(cx, wanted);
-    let index = push(cx, counter, Contents::Counter, Some((request, 0)));
+    let index = cx.interface.add_bound(counter, Contents::Counter, wanted);
     cx.interface.descriptors[buffer].counter = Some(index);
     index
 }
@@ -342,60 +369,4 @@ pub(super) fn counter_of(cx: &mut Context, buffer: usize) -> usize {
 /// A variable that the source does not declare, reported at `loc`.
 pub(super) fn synthetic(name: SmolStr, ty: Type, loc: Loc) -> Variable {
     Variable { name, ty, modifiers: Modifiers::empty(), attributes: Attributes::default(), semantic: None, loc }
-}
-
-pub(super) fn push(cx: &mut Context, var: Variable, contents: Contents, binding: Option<(usize, u32)>) -> usize {
-    cx.interface.descriptors.push(Descriptor {
-        var,
-        contents,
-        binding,
-        counter: None,
-        wide_alias: None,
-        variable: None,
-    });
-    cx.interface.descriptors.len() - 1
-}
-
-pub(super) fn push_request(cx: &mut Context, request: Request) -> usize {
-    cx.interface.requests.push(request);
-    cx.interface.requests.len() - 1
-}
-
-pub(super) fn request(attributes: &Attributes, role: Role, kind: Option<ObjectKind>, options: &Options) -> Request {
-    let class = kind.and_then(|kind| resource_class(kind, options));
-    let mut request = Request { role, class, binding: None, set: None, register: None, count: 1, is_used: false };
-    if let Some(register) = attributes.get(Kind::Register) {
-        let letter = register.string(0).and_then(|letter| letter.chars().next());
-        request.register =
-            letter.filter(|&letter| !options.is_glslang() || "btsu".contains(letter)).zip(register.uint(1));
-        request.set = register.int(2).and_then(|space| space.try_into().ok());
-    }
-    if let Some(stated) = attributes.get(Kind::VkBinding) {
-        (request.binding, request.set) = (stated.uint(0), stated.uint(1));
-    }
-    for qualifier in attributes.all(Kind::Layout) {
-        match qualifier.string(0) {
-            Some("binding") => request.binding = qualifier.uint(1),
-            Some("set") => request.set = qualifier.uint(1),
-            _ => {}
-        }
-    }
-    request
-}
-
-/// The group with which a resource shifts.
-fn resource_class(kind: ObjectKind, options: &Options) -> Option<ResourceClass> {
-    use ObjectKind::*;
-    let by_descriptor_type = options.is_glslang() && !options.bindings.hlsl_iomap;
-    Some(match kind {
-        AccelerationStructure => return None,
-        SubpassInput { .. } | TextureBuffer if !options.is_glslang() => return None,
-        ConstantBuffer => ResourceClass::ConstantBuffer,
-        Sampler | ComparisonSampler => ResourceClass::Sampler,
-        Texture(_, Access::Read) | SampledTexture(_) | SubpassInput { .. } => ResourceClass::Texture,
-        Texture(..) if by_descriptor_type => ResourceClass::Image,
-        _ if by_descriptor_type => ResourceClass::StorageBuffer,
-        _ if kind.is_writable() => ResourceClass::Uav,
-        _ => ResourceClass::Texture,
-    })
 }

@@ -17,8 +17,8 @@ use rustc_hash::FxHashSet;
 use spirv::{BuiltIn, ExecutionMode, Op as S, Scope};
 
 use super::{
-    entry::{self, Passing, Points, Signature},
-    modes,
+    entry, modes,
+    parameters::{self, Passing, Points, Signature},
     places::Vertices,
     system_values::Point,
 };
@@ -46,7 +46,7 @@ pub(super) fn wrap<'a>(cx: &mut Context<'a>, definition: &'a Arc<Definition>) ->
     let mut known_patches =
         Vec::from_iter(main.result.clone().map(|node| (ObjectKind::OutputPatch, &function.result.ty, node)));
     for (param, passing) in function.params.iter().zip(&main.params) {
-        if let (Some((ty, _)), Passing::InPlace(node, _)) = (entry::arrayed(&param.var.ty), passing) {
+        if let (Some((ty, _)), Passing::InPlace(node, _)) = (parameters::arrayed(&param.var.ty), passing) {
             known_patches.push((ObjectKind::InputPatch, ty, node.clone()));
         }
     }
@@ -74,7 +74,7 @@ pub(super) fn wrap<'a>(cx: &mut Context<'a>, definition: &'a Arc<Definition>) ->
 fn check_pair(cx: &mut Context, main: &Definition, patch_function: &Definition, outputs: u32) -> Lowered<()> {
     let length = |definition: &Definition, kind| {
         let patch = definition.function.params.iter().find(|param| param.var.ty.object_kind() == Some(kind))?;
-        entry::arrayed(&patch.var.ty).map(|(_, length)| length)
+        parameters::arrayed(&patch.var.ty).map(|(_, length)| length)
     };
     let name = patch_function.function.name();
     for (kind, real) in
@@ -112,7 +112,12 @@ fn patch_function<'a>(cx: &mut Context<'a>, main: &'a Definition) -> Lowered<Opt
     let name = attribute.string(0).unwrap_or_default();
     let gives_factors = |candidate: &&Arc<Definition>| {
         let function = &candidate.function;
-        function.params.iter().map(|param| &param.var).chain([&function.result]).any(entry::holds_tessellation_factor)
+        function
+            .params
+            .iter()
+            .map(|param| &param.var)
+            .chain([&function.result])
+            .any(parameters::holds_tessellation_factor)
     };
     match cx
         .program

@@ -11,6 +11,8 @@ use super::{
 use crate::options::Options;
 
 const COMPONENTS: u32 = 4;
+/// How many locations are searched for room. No device has as many.
+const SHARED_ROWS: usize = 128;
 
 /// How much of the interface a type takes.
 pub(super) struct Footprint {
@@ -98,12 +100,10 @@ impl Order {
     }
 }
 
-/// A location that has been handed out, and what may still join it.
+/// A location that has been handed out.
 struct Row {
     location: u32,
     first_free: u32,
-    /// Vulkan lets only values of one type and one interpolation share a location.
-    kind: (Option<hlsl_sema::types::Scalar>, hlsl_sema::decl::Modifiers, bool),
 }
 
 /// Puts each element into the first rows that have room for it.
@@ -112,18 +112,15 @@ fn pack(mut elements: Vec<&mut Element>, taken: &mut NumberSet) {
     let mut rows: Vec<Row> = Vec::new();
     for element in elements {
         let Footprint { locations, components, alignment } = footprint(&element.ty);
-        let interpolation = element.modifiers & super::signature::INTERPOLATION;
-        let kind = (element.ty.innermost().scalar(), interpolation, element.point.is_per_patch());
-        // Vulkan gives a component only to scalars, vectors and arrays of them.
-        let may_join = !matches!(element.ty.innermost(), Type::Matrix(_, 2.., 2..));
-        let room = rows.windows(locations as usize).enumerate().filter(|_| may_join).find_map(|(start, window)| {
-            let component = window.iter().map(|row| row.first_free).max()?.next_multiple_of(alignment);
-            let fits = window.iter().zip(window[0].location..).all(|(row, at)| row.kind == kind && row.location == at);
-            (fits && component + components <= COMPONENTS).then_some((start, component))
-        });
+        let room =
+            rows[..rows.len().min(SHARED_ROWS)].windows(locations as usize).enumerate().find_map(|(start, window)| {
+                let component = window.iter().map(|row| row.first_free).max()?.next_multiple_of(alignment);
+                let is_consecutive = window.iter().zip(window[0].location..).all(|(row, at)| row.location == at);
+                (is_consecutive && component + components <= COMPONENTS).then_some((start, component))
+            });
         let (start, component) = room.unwrap_or_else(|| {
             let first = taken.take_first_free(0, locations);
-            rows.extend((0..locations).map(|row| Row { location: first.saturating_add(row), first_free: 0, kind }));
+            rows.extend((0..locations).map(|row| Row { location: first.saturating_add(row), first_free: 0 }));
             (rows.len() - locations as usize, 0)
         });
         (element.location, element.component) = (Some(rows[start].location), component);

@@ -11,8 +11,8 @@ use hlslc_ir::{self as ir, Value};
 use spirv::{BuiltIn, Decoration, ExecutionMode as Mode, MemorySemantics, Op as S, Scope, StorageClass};
 
 use super::{
-    entry::{self, Passing},
     modes,
+    parameters::{self, Passing},
     places::{self, Node, Vertices},
     signature::{Element, Meaning},
     stage_variables::built_in_variable,
@@ -90,7 +90,7 @@ fn array_length(
     element: Option<&Type>,
 ) -> Lowered<Option<u32>> {
     let Some(var) = only_parameter(cx, function, modifier, keyword)? else { return Ok(None) };
-    match entry::arrayed(&var.ty) {
+    match parameters::arrayed(&var.ty) {
         Some((ty, length)) if element.map_or(ty.as_struct().is_some(), |element| element == ty) => Ok(Some(length)),
         _ => {
             let wanted = element.map_or("structs".into(), Type::to_string);
@@ -105,9 +105,9 @@ pub(super) fn passing(cx: &mut Context, param: &Param) -> Lowered<Passing> {
     if param.mode() != if var.modifiers.contains(Modifiers::PAYLOAD) { ParamMode::In } else { ParamMode::Out } {
         Err(cx.error_at(var.loc, "'payload' must be 'in'; 'vertices', 'indices' and 'primitives' must be 'out'"))
     } else if var.modifiers.contains(Modifiers::VERTICES) {
-        entry::per_vertex(cx, var, Point::MeshVertexOut)
+        parameters::per_vertex(cx, var, Point::MeshVertexOut)
     } else if var.modifiers.contains(Modifiers::PRIMITIVES) {
-        entry::per_vertex(cx, var, Point::MeshPrimitiveOut)
+        parameters::per_vertex(cx, var, Point::MeshPrimitiveOut)
     } else if var.modifiers.contains(Modifiers::INDICES) {
         Ok(indices(cx, var))
     } else {
@@ -117,7 +117,7 @@ pub(super) fn passing(cx: &mut Context, param: &Param) -> Lowered<Passing> {
 
 fn indices(cx: &mut Context, var: &Variable) -> Passing {
     use BuiltIn::*;
-    let (ty, length) = entry::arrayed(&var.ty).expect("the outputs have been checked");
+    let (ty, length) = parameters::arrayed(&var.ty).expect("the outputs have been checked");
     let (corners, point) = (ty.flat_len() as u8, Point::MeshPrimitiveOut);
     let (element, vertices) = if uses_ext(cx.options) {
         let built_in =

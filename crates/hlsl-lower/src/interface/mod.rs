@@ -4,13 +4,16 @@ mod bindings;
 pub mod description;
 mod descriptors;
 mod entry;
+mod finish;
 mod global_checks;
+mod heaps;
 mod hull;
 mod image_formats;
 mod locations;
 mod mesh;
 mod modes;
 mod number_set;
+mod parameters;
 mod places;
 mod ray_tracing;
 mod resource_types;
@@ -28,15 +31,17 @@ use hlsl_sema::{
 };
 use hlsl_syntax::Loc;
 use hlslc_ir::{self as ir, Value};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::{BuiltIn, Decoration, StorageClass};
 
 pub(crate) use self::{
+    finish::finish,
+    heaps::heap_array,
     mesh::{await_group, dispatch_mesh, is_task_payload, set_mesh_output_counts},
     modes::{add_mode, spacing, use_derivatives},
     places::{StagePlace, append_vertex, restart_strip},
     resource_types::{counter_type, object_type},
-    resource_variables::{counter_variable, finish, global_place, heap_array, wide_alias},
+    resource_variables::{counter_variable, global_place, wide_alias},
     roots::lower_entry_points,
 };
 use crate::{
@@ -61,8 +66,10 @@ pub(crate) struct Interface {
     descriptor_of: FxHashMap<Value, usize>,
     /// The descriptor that gathers the loose uniforms.
     globals_block: Option<usize>,
-    /// The descriptors of the arrays that stand for heaps.
-    heaps: Vec<usize>,
+    /// The descriptor of the array that stands for a heap, for each type taken from one.
+    heaps: FxHashMap<Type, usize>,
+    /// The types whose heap arrays are coherent, found when first needed.
+    coherent_types: Option<FxHashSet<Type>>,
     /// Whether an array of resources takes a binding number for each element.
     arrays_take_many: bool,
     entry: EntryState,
@@ -101,6 +108,21 @@ pub(crate) fn built_in(cx: &mut Context, built_in: BuiltIn, ty: &Type) -> Lowere
     let (variable, stored) = stage_variables::built_in_variable(cx, built_in as u32, StorageClass::Input, ty)?;
     let value = cx.load(&Place::memory(&cx.b, variable, &stored))?;
     cx.convert(value, ty)
+}
+
+/// Whether taking `ty` apart, down to its fields and the elements of its arrays of structs, gives over `limit` parts.
+fn has_more_parts(ty: &Type, mut limit: u64) -> bool {
+    fn spend(ty: &Type, left: &mut u64) -> Option<()> {
+        *left = left.checked_sub(1)?;
+        match ty {
+            Type::Struct(def) => def.fields.iter().try_for_each(|field| spend(&field.var.ty, left)),
+            Type::Array(array) if ty.innermost().as_struct().is_some() => {
+                (0..array.length.unwrap_or(0)).try_for_each(|_| spend(&array.element, left))
+            }
+            _ => Some(()),
+        }
+    }
+    spend(ty, &mut limit).is_none()
 }
 
 /// Warns of something that means less in SPIR-V than in Direct3D. As in DXC, `-WX` leaves these alone.

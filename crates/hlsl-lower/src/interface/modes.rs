@@ -3,7 +3,7 @@
 use hlsl_sema::{
     Diagnostic,
     attribute::{Attribute, AttributeArg, AttributeKind as Kind},
-    decl::{Function, Modifiers},
+    decl::{Function, Modifiers, Variable},
     types::{ObjectKind, Topology},
 };
 use hlslc_ir::{ExecutionMode, Op, Value};
@@ -203,10 +203,10 @@ fn geometry(cx: &mut Context, function: &Function) -> Lowered<()> {
     let instances = function.result.attributes.get(Kind::Instance).and_then(|count| count.uint(0));
     add(cx, Mode::OutputVertices, &[vertices]);
     add(cx, Mode::Invocations, &[instances.unwrap_or(1)]);
-    let input = |var: &hlsl_sema::decl::Variable| {
+    let input = |var: &Variable| {
         INPUT_PRIMITIVES.iter().find(|(modifier, ..)| var.modifiers.contains(*modifier)).map(|(_, mode, _)| *mode)
     };
-    let output = |var: &hlsl_sema::decl::Variable| match var.ty.object_kind()? {
+    let output = |var: &Variable| match var.ty.object_kind()? {
         ObjectKind::Stream(Topology::Point) => Some(Mode::OutputPoints),
         ObjectKind::Stream(Topology::Line) => Some(Mode::OutputLineStrip),
         ObjectKind::Stream(Topology::Triangle) => Some(Mode::OutputTriangleStrip),

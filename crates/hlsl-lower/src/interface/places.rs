@@ -207,8 +207,9 @@ impl StagePlace {
         if let Type::Struct(def) = ty {
             return (0..def.fields.len() as u32).map(|index| self.field(cx, ty, index)).collect();
         }
-        let length =
-            super::entry::arrayed(ty).ok_or_else(|| cx.error(format!("a value of type '{ty}' cannot be copied")))?.1;
+        let length = super::parameters::arrayed(ty)
+            .ok_or_else(|| cx.error(format!("a value of type '{ty}' cannot be copied")))?
+            .1;
         let part = |index| {
             let index = cx.b.const_u32(index);
             self.index(cx, ty, index)

@@ -1,20 +1,16 @@
-//! Declares the variable of a descriptor when it is first used, and binds them all at the end.
+//! Declares the variable of a descriptor when it is first used.
 
 use hlsl_sema::{
     Diagnostic,
     attribute::{AttributeKind as Kind, Attributes},
     decl::{Global, Modifiers, Storage, Variable},
-    types::{Access, ObjectKind, Type},
+    types::{Access, ObjectKind, Scalar, Type},
 };
 use hlslc_ir::{self as ir, Flags, TypeKind, Value};
-use rustc_hash::FxHashSet;
 use smol_str::format_smolstr;
 use spirv::{Decoration, StorageClass};
 
 use super::{
-    Interface,
-    bindings::{self, Heap, Role, Unbindable},
-    description,
     descriptors::{self, Contents, Descriptor},
     image_formats,
     places::{self, Node, Vertices},
@@ -24,7 +20,7 @@ use super::{
 use crate::{
     context::{Context, Lowered},
     layout::{Layout, Layouts, Purpose, Rules},
-    options::{Options, SetBinding},
+    options::Options,
     place::Place,
 };
 
@@ -42,31 +38,29 @@ pub(crate) fn global_place(cx: &mut Context, global: &Global) -> Lowered<Place> 
 }
 
 fn declare_without_descriptor(cx: &mut Context, global: &Global) -> Lowered<Node> {
+    const BUILT_INS: [(Kind, StorageClass); 2] =
+        [(Kind::VkExtBuiltInInput, StorageClass::Input), (Kind::VkExtBuiltInOutput, StorageClass::Output)];
     let var = &global.var;
     let word = |kind| var.attributes.get(kind).and_then(|attribute| attribute.uint(0));
-    for (kind, class) in
-        [(Kind::VkExtBuiltInInput, StorageClass::Input), (Kind::VkExtBuiltInOutput, StorageClass::Output)]
-    {
-        if let Some(built_in) = word(kind) {
-            return Ok(Node::Variable(built_in_variable(cx, built_in, class, &var.ty)?.0));
-        }
+    if let Some((built_in, class)) = BUILT_INS.into_iter().find_map(|(kind, class)| Some((word(kind)?, class))) {
+        return Ok(Node::Variable(built_in_variable(cx, built_in, class, &var.ty)?.0));
     }
     let ty = cx.ir_type(&var.ty)?;
-    let (value, node): (_, fn(_) -> _) =
-        match (word(Kind::VkConstantId).zip(global.value.as_ref()), cx.requested_storage_class(&var.attributes)?) {
-            (Some((id, default)), _) => {
-                let default = cx.constant(&var.ty, default)?;
-                let bits = cx.b.bits(default);
-                let constant = cx.b.add_spec_constant(ty, bits);
-                cx.b.decorate_word(constant, Decoration::SpecId, id);
-                (constant, Node::Value)
-            }
-            (None, Some(class)) => (cx.b.add_global(class, ty, None), Node::Variable),
-            (None, None) => return Err(cx.error(format!("'{}' cannot be used in this stage", var.name))),
-        };
+    let (value, node) = if let (Some(id), Some(default)) = (word(Kind::VkConstantId), &global.value) {
+        let default = cx.constant(&var.ty, default)?;
+        let bits = cx.b.bits(default);
+        let constant = cx.b.add_spec_constant(ty, bits);
+        cx.b.decorate_word(constant, Decoration::SpecId, id);
+        (constant, Node::Value(constant))
+    } else {
+        let class = cx.requested_storage_class(&var.attributes)?;
+        let class = class.ok_or_else(|| cx.error(format!("'{}' cannot be used in this stage", var.name)))?;
+        let variable = cx.b.add_global(class, ty, None);
+        (variable, Node::Variable(variable))
+    };
     annotate(cx, value, var)?;
-    cx.interface.roots.insert(global.id, node(value));
-    Ok(node(value))
+    cx.interface.roots.insert(global.id, node.clone());
+    Ok(node)
 }
 
 fn annotate(cx: &mut Context, value: Value, var: &Variable) -> Lowered<()> {
@@ -78,14 +72,11 @@ fn annotate(cx: &mut Context, value: Value, var: &Variable) -> Lowered<()> {
 }
 
 pub(super) fn mark_used(cx: &mut Context, descriptor: usize) {
-    use {Access::RasterizerOrdered as Ordered, ObjectKind::*};
     let descriptor = &cx.interface.descriptors[descriptor];
     if let Some((request, _)) = descriptor.binding {
         cx.interface.requests[request].is_used = true;
     }
-    let kind = descriptor.var.ty.innermost().object_kind();
-    cx.interface.entry.uses_ordered_views |=
-        matches!(kind, Some(Texture(_, Ordered) | StructuredBuffer(Ordered) | ByteAddressBuffer(Ordered)));
+    cx.interface.entry.uses_ordered_views |= descriptor.is_rasteriser_ordered();
 }
 
 /// The variable of a descriptor that is being used.
@@ -94,35 +85,12 @@ pub(super) fn variable(cx: &mut Context, descriptor: usize) -> Lowered<Value> {
     cx.interface.descriptors[descriptor].variable.map_or_else(|| declare(cx, descriptor), Ok)
 }
 
-fn declare(cx: &mut Context, index: usize) -> Lowered<Value> {
+pub(super) fn declare(cx: &mut Context, index: usize) -> Lowered<Value> {
     let var = cx.interface.descriptors[index].var.clone();
-    let block = cx.interface.descriptors[index]
-        .block(&mut cx.interface.layouts, cx.options)
-        .map_err(|error| cx.report(error))?;
-    let descriptor = &cx.interface.descriptors[index];
-    let object = var.ty.innermost().as_object();
-    let (one, kind) = match (&block, &descriptor.contents, object) {
-        (Some((layout, kind, rules)), ..) => {
-            let name = match (object, &var.ty) {
-                (Some(object), _) => resource_types::buffer_name(object, cx.options),
-                (_, Type::Struct(def)) if cx.options.is_glslang() => def.name.clone(),
-                (_, Type::Struct(def)) => format_smolstr!("type.PushConstant.{}", def.name),
-                _ if cx.options.is_glslang() => var.name.clone(),
-                _ => format_smolstr!("type.{}", var.name),
-            };
-            (resource_types::block_type(cx, name, layout, *kind, *rules)?, Some(*kind))
-        }
-        (_, Contents::Counter, _) => (resource_types::counter_block(cx), Some(BlockKind::Storage)),
-        (_, contents, object) => {
-            let is_combined = matches!(contents, Contents::CombinedTexture);
-            let object = object.expect("what is no block is a handle");
-            let image = resource_types::handle_type(cx, object, stated_format(&var.attributes))?;
-            (if is_combined { cx.b.intern_type(TypeKind::SampledImage { image }) } else { image }, None)
-        }
-    };
+    let (one, kind) = type_of_one(cx, index, &var)?;
+    let class = kind.map_or(StorageClass::UniformConstant, |kind| kind.class(cx.options));
     let whole = array_of(cx, one, &var.ty);
-    let variable =
-        cx.b.add_global(kind.map_or(StorageClass::UniformConstant, |kind| kind.class(cx.options)), whole, None);
+    let variable = cx.b.add_global(class, whole, None);
     annotate(cx, variable, &var)?;
     if var.ty == Type::Void && cx.options.is_glslang() {
         // glslang's blocks have no instance names.
@@ -131,10 +99,35 @@ fn declare(cx: &mut Context, index: usize) -> Lowered<Value> {
     if kind.is_some_and(|kind| kind != BlockKind::Storage) {
         cx.b.add_flags(variable, Flags::READ_ONLY);
     }
-    decorate_access(cx, variable, &var);
+    if cx.interface.descriptors[index].is_rasteriser_ordered() || var.modifiers.contains(Modifiers::GLOBALLY_COHERENT) {
+        cx.b.decorate(variable, Decoration::Coherent);
+        cx.b.add_flags(variable, Flags::VOLATILE);
+    }
+    decorate_access(cx, variable, &var.attributes);
     cx.interface.descriptors[index].variable = Some(variable);
     cx.interface.descriptor_of.insert(variable, index);
     Ok(variable)
+}
+
+/// The type of one of a variable's descriptors, and the kind of block that it is, if any.
+fn type_of_one(cx: &mut Context, index: usize, var: &Variable) -> Lowered<(ir::Type, Option<BlockKind>)> {
+    let block = cx.interface.descriptors[index].block(&mut cx.interface.layouts, cx.options);
+    if let Some((layout, kind, rules)) = block.map_err(|error| cx.report(error))? {
+        let name = match var.ty.innermost() {
+            Type::Object(object) => resource_types::buffer_name(object, cx.options),
+            Type::Struct(def) => format_smolstr!("type.PushConstant.{}", def.name),
+            _ if cx.options.is_glslang() => var.name.clone(),
+            _ => format_smolstr!("type.{}", var.name),
+        };
+        return Ok((resource_types::block_type(cx, name, &layout, kind, rules)?, Some(kind)));
+    }
+    let is_combined = match cx.interface.descriptors[index].contents {
+        Contents::Counter => return Ok((resource_types::counter_block(cx), Some(BlockKind::Storage))),
+        ref contents => matches!(contents, Contents::CombinedTexture),
+    };
+    let object = var.ty.innermost().as_object().expect("what is no block is a handle");
+    let image = resource_types::handle_type(cx, object, stated_format(&var.attributes))?;
+    Ok((if is_combined { cx.b.intern_type(TypeKind::SampledImage { image }) } else { image }, None))
 }
 
 impl Descriptor {
@@ -168,7 +161,7 @@ impl Descriptor {
     }
 }
 
-pub(super) fn stated_format(attributes: &Attributes) -> Option<spirv::ImageFormat> {
+fn stated_format(attributes: &Attributes) -> Option<spirv::ImageFormat> {
     let may_name_one =
         attributes.iter().filter(|stated| matches!(stated.kind, Kind::VkImageFormat | Kind::Spv | Kind::Layout));
     may_name_one.filter_map(|stated| image_formats::named(stated.string(0)?)).map(|format| format.0).next()
@@ -185,16 +178,8 @@ fn array_of(cx: &mut Context, element: ir::Type, declared: &Type) -> ir::Type {
     }
 }
 
-fn decorate_access(cx: &mut Context, variable: Value, var: &Variable) {
-    let is_ordered = var.ty.innermost().object_kind().is_some_and(|kind| {
-        use {Access::RasterizerOrdered as Ordered, ObjectKind::*};
-        matches!(kind, Texture(_, Ordered) | StructuredBuffer(Ordered) | ByteAddressBuffer(Ordered))
-    });
-    if is_ordered || var.modifiers.contains(Modifiers::GLOBALLY_COHERENT) {
-        cx.b.decorate(variable, Decoration::Coherent);
-        cx.b.add_flags(variable, Flags::VOLATILE);
-    }
-    for attribute in var.attributes.iter() {
+fn decorate_access(cx: &mut Context, variable: Value, attributes: &Attributes) {
+    for attribute in attributes.iter() {
         match (attribute.kind, attribute.string(0), attribute.uint(0)) {
             (Kind::VkInputAttachmentIndex, _, Some(index)) => {
                 cx.b.decorate_word(variable, Decoration::InputAttachmentIndex, index)
@@ -222,14 +207,13 @@ pub(crate) fn wide_alias(cx: &mut Context, buffer: Value) -> Lowered<Value> {
     };
     let alias = cx.interface.descriptors[index].wide_alias.unwrap_or_else(|| {
         let Descriptor { var, binding, .. } = &cx.interface.descriptors[index];
-        let wide =
-            Type::object(ObjectKind::StructuredBuffer(Access::ReadWrite), Type::Scalar(hlsl_sema::types::Scalar::U64));
+        let wide = Type::object(ObjectKind::StructuredBuffer(Access::ReadWrite), Type::Scalar(Scalar::U64));
         let ty = var
             .ty
             .as_array()
             .map_or(wide.clone(), |array| Type::array(wide, array.length.map(|_| var.ty.flat_len() as u32)));
         let (var, binding) = (Variable { ty, ..var.clone() }, *binding);
-        descriptors::push(cx, var, Contents::WideAlias, binding)
+        cx.interface.add_descriptor(var, Contents::WideAlias, binding)
     });
     if cx.interface.descriptors[index].wide_alias.replace(alias).is_none() {
         for variable in [buffer, variable(cx, alias)?] {
@@ -238,136 +222,4 @@ pub(crate) fn wide_alias(cx: &mut Context, buffer: Value) -> Lowered<Value> {
         }
     }
     variable(cx, alias)
-}
-
-/// `ResourceDescriptorHeap` or `SamplerDescriptorHeap` as an unbounded array of `ty`.
-pub(crate) fn heap_array(cx: &mut Context, is_sampler: bool, ty: &Type) -> Lowered<Place> {
-    if cx.options.bindings.native_heaps {
-        return Err(cx.error("-fspv-use-descriptor-heap is not supported; without it, heaps are arrays of descriptors"));
-    }
-    let array = Type::array(ty.clone(), None);
-    let known = cx.interface.heaps.iter().copied().find(|&heap| cx.interface.descriptors[heap].var.ty == array);
-    let descriptor = known.unwrap_or_else(|| {
-        let (name, heap) = if is_sampler {
-            ("SamplerDescriptorHeap", Heap::Samplers)
-        } else {
-            ("ResourceDescriptorHeap", Heap::Resources)
-        };
-        let var = descriptors::synthetic(name.into(), array.clone(), cx.loc().unwrap_or_default());
-        let request = descriptors::request(&var.attributes, Role::Heap(heap), None, cx.options);
-        let request = descriptors::push_request(cx, request);
-        let descriptor = descriptors::push(cx, var, Contents::Typed, Some((request, 0)));
-        cx.interface.heaps.push(descriptor);
-        descriptor
-    });
-    places::place(cx, &Node::Descriptor(descriptor), Vertices::None, &array)
-}
-
-/// Gives the descriptors their bindings, now that it is known which are used.
-pub(crate) fn finish(cx: &mut Context) -> Lowered<()> {
-    if cx.options.is_glslang() {
-        forget_counted_only(cx);
-    }
-    let places = bindings::assign(&cx.interface.requests, cx.options).map_err(|Unbindable(request, reason)| {
-        let mut descriptors = cx.interface.descriptors.iter();
-        let culprit = descriptors.find(|descriptor| descriptor.binding.is_some_and(|(own, _)| own == request));
-        cx.error_at(culprit.map(|descriptor| descriptor.var.loc), reason)
-    })?;
-    let place_of = |descriptor: &Descriptor| {
-        let (request, offset) = descriptor.binding?;
-        Some(SetBinding { binding: places[request].binding.saturating_add(offset), ..places[request] })
-    };
-    let bound: Vec<Option<SetBinding>> = cx.interface.descriptors.iter().map(place_of).collect();
-    check_combined_pairs(&cx.interface.descriptors, &bound, cx.options).map_err(|error| cx.report(error))?;
-    if cx.options.describe_interface {
-        description::describe_resources(cx, &bound)?;
-    }
-    for (index, place) in bound.iter().enumerate() {
-        bind(cx, index, *place)?;
-    }
-    if cx.options.reflection_decorations {
-        (0..bound.len()).for_each(|index| decorate_for_reflection(cx, index));
-    }
-    Ok(())
-}
-
-/// To glslang, a buffer is not in use just because its counter is.
-fn forget_counted_only(cx: &mut Context) {
-    let Interface { descriptors, requests, .. } = &mut cx.interface;
-    let has_used_counter =
-        |buffer: &&Descriptor| buffer.counter.is_some_and(|counter| descriptors[counter].variable.is_some());
-    let mut named = None;
-    for buffer in descriptors.iter().filter(has_used_counter) {
-        let named: &FxHashSet<Value> =
-            named.get_or_insert_with(|| cx.b.all_insts().flat_map(|inst| cx.b.operands(inst)).copied().collect());
-        if let Some(((request, _), variable)) = buffer.binding.zip(buffer.variable) {
-            requests[request].is_used = named.contains(&variable);
-        }
-    }
-}
-
-fn bind(cx: &mut Context, index: usize, place: Option<SetBinding>) -> Lowered<()> {
-    let descriptor = &cx.interface.descriptors[index];
-    let is_kept = cx.options.bindings.preserve && !matches!(descriptor.contents, Contents::CombinedSampler);
-    let variable = match descriptor.variable {
-        Some(variable) => variable,
-        None if is_kept => declare(cx, index)?,
-        // Stated offsets can overlap, which is a fault even in a block that nothing uses.
-        None if descriptor.members().is_some_and(|members| members.iter().any(|var| !var.attributes.is_empty())) => {
-            return descriptor.block(&mut cx.interface.layouts, cx.options).map(drop).map_err(|error| cx.report(error));
-        }
-        None => return Ok(()),
-    };
-    if is_kept {
-        cx.b.add_flags(variable, Flags::KEEP);
-    }
-    if let Some(SetBinding { set, binding }) = place {
-        cx.b.decorate_word(variable, Decoration::DescriptorSet, set);
-        cx.b.decorate_word(variable, Decoration::Binding, binding);
-    }
-    Ok(())
-}
-
-fn check_combined_pairs(
-    descriptors: &[Descriptor],
-    bound: &[Option<SetBinding>],
-    options: &Options,
-) -> Result<(), Diagnostic> {
-    let halves = descriptors.iter().zip(bound).filter_map(|(descriptor, place)| match descriptor.contents {
-        Contents::CombinedTexture => Some((*place, true, descriptor)),
-        Contents::CombinedSampler => Some((*place, false, descriptor)),
-        _ => None,
-    });
-    let present: FxHashSet<_> = halves.clone().map(|(place, is_texture, _)| (place, is_texture)).collect();
-    let mut unpaired = halves.filter(|&(place, is_texture, _)| !present.contains(&(place, !is_texture)));
-    match unpaired.next().filter(|_| !options.bindings.combine_samplers) {
-        Some((_, is_texture, descriptor)) => {
-            let (name, partner) = (&descriptor.var.name, if is_texture { "sampler" } else { "texture" });
-            let message = format!("'{name}' needs a {partner} with vk::combinedImageSampler at the same binding");
-            Err(Diagnostic::error(descriptor.var.loc, message))
-        }
-        None => Ok(()),
-    }
-}
-
-fn decorate_for_reflection(cx: &mut Context, index: usize) {
-    let descriptor = &cx.interface.descriptors[index];
-    let Some(variable) = descriptor.variable else { return };
-    let counter = descriptor.counter.and_then(|counter| cx.interface.descriptors[counter].variable);
-    let user_type = match (&descriptor.contents, descriptor.var.ty.innermost()) {
-        _ if cx.options.is_glslang() || descriptor.binding.is_none() => None,
-        (Contents::Counter | Contents::WideAlias, _) => None,
-        (_, Type::Void) => Some(if descriptor.is_texture_buffer() { "tbuffer" } else { "cbuffer" }.to_owned()),
-        (_, ty) if matches!(ty.object_kind(), Some(ObjectKind::Sampler | ObjectKind::ComparisonSampler)) => None,
-        (_, ty) => Some(match ty.to_string().split_once('<') {
-            Some((name, arguments)) => format!("{}:<{}", name.to_lowercase(), arguments.replace(", ", ",")),
-            None => ty.to_string().to_lowercase(),
-        }),
-    };
-    if let Some(counter) = counter {
-        cx.b.decorate(variable, ir::Decoration::new(Decoration::CounterBuffer, &[counter]));
-    }
-    if let Some(user_type) = user_type {
-        super::decorate_with_text(cx, variable, Decoration::UserTypeGOOGLE, &user_type);
-    }
 }

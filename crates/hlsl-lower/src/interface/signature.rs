@@ -20,6 +20,8 @@ use crate::context::{Context, Lowered};
 
 /// The most scalars that one parameter or result may hold for each vertex; devices offer a few hundred in all.
 const MAX_SIGNATURE_SCALARS: u64 = 1 << 16;
+/// The most structs and members that it may have.
+const MAX_SIGNATURE_PARTS: u64 = 1 << 12;
 
 /// As in Direct3D.
 const RENDER_TARGETS: u32 = 8;
@@ -154,9 +156,13 @@ pub(super) struct Root<'a> {
     pub vertices: Option<u32>,
 }
 
+pub(super) fn is_too_large(ty: &Type) -> bool {
+    ty.flat_len() > MAX_SIGNATURE_SCALARS || super::has_more_parts(ty, MAX_SIGNATURE_PARTS)
+}
+
 /// Adds the elements of `root` to the current entry point's signature.
 pub(super) fn flatten(cx: &mut Context, root: Root) -> Lowered<Node> {
-    if root.ty.flat_len() > MAX_SIGNATURE_SCALARS {
+    if is_too_large(root.ty) {
         return Err(
             cx.error_at(root.var.loc, format!("'{}' is too large to be {}", root.var.name, root.point.describe()))
         );

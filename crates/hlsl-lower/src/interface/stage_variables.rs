@@ -48,7 +48,7 @@ fn declare(cx: &mut Context, element: &Element, all: &[Element]) -> Lowered<Elem
     let (ty, first_scalar) = match element.meaning {
         Meaning::BuiltIn(_, Shape::Distances) => distances(element, all, cx.options.is_glslang()),
         Meaning::BuiltIn(_, shape) => (built_in_type(shape, &element.ty), 0),
-        _ => (without_bools(&element.ty), 0),
+        _ => (ordinary_type(&element.ty, element.component), 0),
     };
     let is_of_primitive = matches!(element.meaning, Meaning::BuiltIn(_, Shape::Int(_))) && !element.point.is_output();
     let vertices = element.vertices.filter(|_| !is_of_primitive);
@@ -106,7 +106,7 @@ pub(super) fn built_in_variable(
     Ok((variable, ty.clone()))
 }
 
-/// Some built-ins change while a shader runs.
+/// Some built-ins change while a shader runs, so the optimiser must keep each load.
 fn mark_if_volatile(cx: &mut Context, variable: Value, built_in: Option<BuiltIn>) {
     use BuiltIn::*;
     let stage = cx.interface.entry.stage;
@@ -120,7 +120,6 @@ fn mark_if_volatile(cx: &mut Context, variable: Value, built_in: Option<BuiltIn>
     };
     if changes {
         cx.b.add_flags(variable, Flags::VOLATILE);
-        cx.b.decorate(variable, Decoration::Volatile);
     }
 }
 
@@ -158,11 +157,15 @@ fn distances(element: &Element, all: &[Element], is_glslang: bool) -> (Type, u32
     (Type::array(Type::FLOAT, Some(length)), start)
 }
 
-fn without_bools(ty: &Type) -> Type {
-    match ty {
-        _ if ty.innermost().scalar() != Some(Scalar::Bool) => ty.clone(),
-        Type::Array(array) => Type::array(without_bools(&array.element), array.length),
-        _ => ty.with_scalar(Scalar::U32),
+/// A variable with a location holds no `bool`, and no matrix unless it starts at the first component.
+fn ordinary_type(ty: &Type, component: u32) -> Type {
+    match *ty {
+        Type::Array(ref array) => Type::array(ordinary_type(&array.element, component), array.length),
+        Type::Matrix(scalar, rows @ 2.., columns @ 2..) if component != 0 => {
+            Type::array(ordinary_type(&Type::Vector(scalar, columns), component), Some(rows.into()))
+        }
+        _ if ty.scalar() == Some(Scalar::Bool) => ty.with_scalar(Scalar::U32),
+        _ => ty.clone(),
     }
 }
 
