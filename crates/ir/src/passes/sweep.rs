@@ -7,7 +7,7 @@
 use std::iter::successors;
 
 use rustc_hash::FxHashMap;
-use spirv::Op as S;
+use spirv::{Op as S, StorageClass};
 
 use super::writer::Values;
 use super::{Level, Options};
@@ -40,12 +40,25 @@ fn is_root(module: &Module, inst: Value, options: &Options) -> bool {
     match module.op(inst) {
         Op::Spv(S::Store) => !is_local(module, module.root(module.operands(inst)[0])),
         Op::Spv(S::Variable) => options.level == Level::Legalize && !module.holds_resource(module.pointee(inst)),
+        Op::Spv(S::Load | S::ImageRead) => reads_shared_state(module, inst),
         Op::Spv(S::Unreachable) | Op::Exit | Op::Continue | Op::Repeat => false,
         Op::Param => module.parent(inst).and_then(|region| module.owner(region)).is_none(),
         // Without exits, what follows is unreachable only as long as the loop stays.
         Op::Loop => module.users(inst).all(|jump| module.op(jump) != Op::Exit),
-        op => matches!(op.effect(), Effect::Write | Effect::Terminator),
+        // DXC keeps unused wave operations, and so the descriptors behind them, which a host may look for.
+        op => matches!(op.effect(), Effect::Write | Effect::Terminator | Effect::Convergent),
     }
+}
+
+/// Whether `read` sees what other invocations write meanwhile. A loop that only waits for that has to stay.
+fn reads_shared_state(module: &Module, read: Value) -> bool {
+    let source = module.operands(read)[0];
+    let root = module.root(module.defined_by(source, S::Load).map_or(source, |handle| handle[0]));
+    let is_memory = || {
+        !module.holds_resource(module.ty(read))
+            && !matches!(module.as_pointer(module.ty(root)), Some((StorageClass::Input, _)))
+    };
+    module.flags(root).contains(Flags::VOLATILE) && is_memory()
 }
 
 struct Liveness<'m> {
@@ -254,7 +267,7 @@ pub(super) fn sweep_globals(module: &mut Module, options: &Options) {
     }
     let is_needed = |&global: &Value| {
         let Some((class, pointee)) = module.as_pointer(module.ty(global)) else { return true };
-        let is_illegal = class == spirv::StorageClass::Private && module.holds_resource(pointee);
+        let is_illegal = class == StorageClass::Private && module.holds_resource(pointee);
         used[global] || module.flags(global).contains(Flags::KEEP) || options.keep_unused_globals && !is_illegal
     };
     module.globals = module.globals.iter().copied().filter(is_needed).collect();

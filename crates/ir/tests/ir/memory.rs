@@ -227,3 +227,38 @@ fn only_the_member_that_is_used_is_loaded() {
     "#]],
     );
 }
+
+#[test]
+fn a_loop_that_waits_for_another_invocation_stays() {
+    let text = r#"
+        @ready = Variable ptr<StorageBuffer, u32> [VOLATILE]
+        fn #0 "main" void exported {
+          %loop = Loop {
+            %flag = Load u32 @ready
+            %set = INotEqual bool %flag u32(0)
+            %if = If %set { Exit %loop } { Exit %if }
+            Continue %loop
+          } { Repeat %loop }
+          Return
+        }"#;
+    check(
+        text,
+        expect![[r#"
+        fn #0 "main" void exported {
+          %0 = Loop {
+            %1 = Load u32 @0
+            %2 = INotEqual bool %1 u32(0)
+            %3 = If %2 {
+              Exit %0
+            } {
+              Exit %3
+            }
+            Continue %0
+          } {
+            Repeat %0
+          }
+          Return
+        }
+    "#]],
+    );
+}
