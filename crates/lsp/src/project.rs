@@ -71,13 +71,16 @@ impl Project {
         self.manifests.iter().filter_map(|(path, jobs)| Some((path, jobs.as_ref()?.as_ref().err()?)))
     }
 
-    /// The job that lists `file`, or else one that includes it, or else the file by itself.
-    pub(crate) fn context(&mut self, file: &Path) -> Context {
+    /// The job that lists `file`, or else one that includes it, or else the file by itself. Among includers, those
+    /// that are `open` come first.
+    pub(crate) fn context(&mut self, file: &Path, open: &[PathBuf]) -> Context {
         let own = self.own_context(file);
         if own.is_listed {
             return own;
         }
-        for context in self.possible_includers(file).into_iter().take(MAX_INCLUDERS_TRIED) {
+        let mut includers = self.possible_includers(file);
+        includers.sort_by_key(|context| !open.contains(&context.job.file));
+        for context in includers.into_iter().take(MAX_INCLUDERS_TRIED) {
             if self.analyze(&context.job).is_some_and(|analysis| reads(&analysis, file)) {
                 return context;
             }

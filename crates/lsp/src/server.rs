@@ -215,10 +215,11 @@ impl<'a> Server<'a> {
 
     /// The job that an open document is read in. It is kept for as long as it reads the document.
     pub(crate) fn context(&mut self, path: &Path) -> Option<Context> {
+        let open: Vec<_> = self.documents.keys().cloned().collect();
         let document = self.documents.get_mut(path)?;
         let project = &mut self.project;
         let still_reads = |context: &Context| project.analyze(&context.job).is_some_and(|it| project::reads(&it, path));
-        let context = document.context.take().filter(still_reads).unwrap_or_else(|| project.context(path));
+        let context = document.context.take().filter(still_reads).unwrap_or_else(|| project.context(path, &open));
         Some(document.context.insert(context).clone())
     }
 

@@ -48,6 +48,18 @@ fn a_header_is_read_with_its_includer_and_the_manifest() {
 }
 
 #[test]
+fn an_open_includer_is_preferred() {
+    let files = [
+        ("b.hlsl", "#define X b\n#include \"c.h\""),
+        ("a.hlsl", "#define X a\n#include \"c.h\""),
+        ("c.h", "static int x = X;"),
+    ];
+    let mut client = Client::new(&files);
+    client.open("c.h");
+    client.await_diagnostics(&["c.h:1 X: use of undeclared identifier 'b'"]);
+}
+
+#[test]
 fn a_listed_shader_gets_the_errors_of_later_stages() {
     let mut client = Client::new(&[("src/main.hlsl", "float4 main() { return GAIN; }"), ("shaders.toml", MANIFEST)]);
     client.await_diagnostics(&["src/main.hlsl:1 main"]);
