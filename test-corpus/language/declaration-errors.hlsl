@@ -11,10 +11,19 @@ cbuffer Block {
     float3 straddles : packoffset(c0.z); // error: cannot start at this component
 };
 
+cbuffer Misplaced : register(t1) {};   // error: needs a 'b' register
+Texture2D twoSlots : register(t2) : register(t3); // error: conflicts with an earlier one
+
+template <typename T> struct Late {};
+static Late<int> early;
+template <> struct Late<int> { int value; }; // error: 'Late<int>' is specialised after it has been used
+static Late<int> later;
+
 struct Number {
     float value;
     groupshared int counter;          // error: not a valid modifier for a field
     float bits : 3;                   // error: non-integral type
+    float value() { return 0; }       // error: redefinition of 'value'
     void operator+=(Number other) {}  // error: overloading 'operator+=' is not allowed
 };
 
@@ -27,5 +36,6 @@ void main() {
     float local : COLOR;              // error: a local variable cannot have a semantic
     float unsized[];                  // error: needs an explicit size
     auto unknown;                     // error: needs an initialiser
+    [unroll] [loop] while (false) {}  // error: 'unroll' cannot be used together with 'loop'
     break;                            // error: 'break' is not in a loop or switch
 }

@@ -160,7 +160,7 @@ impl<'a> Checker<'a> {
         self.out.diagnostics.append(&mut self.instance_diagnostics);
         self.out.shared_mentions = self.options.record_mentions.then(|| mem::take(&mut self.out.mentions).into());
         if let Some(first) = parse.errors.first() {
-            // From the statement with a syntax error on, the text was read by guesswork, so other faults are likely echoes.
+            // From the statement with a syntax error on, the tree is guesswork, so other faults are likely echoes.
             let key = self.frame.source.key;
             let mut around = std::iter::successors(Some(parse.root()), |node| {
                 node.children().find(|child| child.range().contains(&first.offset))

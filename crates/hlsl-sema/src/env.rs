@@ -56,7 +56,7 @@ impl Env {
         visible.has_many_overloads().then_some(&visible.chain)
     }
 
-    /// The symbols of `owner` with this key, latest first, each with whether it follows the template being instantiated.
+    /// The symbols of `owner` with this key, latest first, each with whether it follows the current template.
     pub(crate) fn symbols(&self, key: u64, owner: DeclId) -> impl Iterator<Item = (&Symbol, bool)> {
         let found = self.visible(key);
         let early = found.map_or(0, |name| name.chain.length - name.late);

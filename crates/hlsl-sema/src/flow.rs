@@ -3,6 +3,7 @@
 use crate::{
     const_eval,
     hir::{Body, ExprId, ExprKind, StmtId, StmtKind, Value},
+    types::Type,
 };
 
 bitflags::bitflags! {
@@ -53,7 +54,7 @@ fn exits(body: &Body, stmt: StmtId) -> Exits {
             let each: Vec<_> = cases.iter().map(|case| in_sequence(body, &body[case.body])).collect();
             let any = each.iter().fold(Exits::empty(), |all, case| all | *case);
             // A switch on an enum is taken to cover its enumerators.
-            let is_enum = matches!(body[*selector].kind, ExprKind::Convert(inner) if matches!(body[inner].ty, crate::types::Type::Enum(_)));
+            let is_enum = matches!(body[*selector].kind, ExprKind::Convert(id) if matches!(body[id].ty, Type::Enum(_)));
             let can_miss = !is_enum && !cases.iter().any(|case| case.is_default);
             let falls_out = each.last().is_none_or(|last| last.contains(Exits::END));
             ends_if(can_miss || falls_out || any.contains(Exits::BREAK)) | (any & Exits::CONTINUE)

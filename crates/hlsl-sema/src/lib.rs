@@ -16,6 +16,7 @@
 //! ```
 
 pub mod attribute;
+mod builtin_arguments;
 pub mod builtin_types;
 mod chain;
 mod checker;
@@ -36,14 +37,17 @@ mod locals;
 mod lookup;
 pub mod mention;
 mod options;
+mod oracle;
 mod overload;
 mod parallel;
 mod program;
 mod recursion;
 mod resolve_type;
+mod resolve_value;
 pub mod scope;
 mod stmt;
 mod suggest;
+mod switch;
 mod templates;
 #[cfg(test)]
 mod tests;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use hlsl_syntax::{
-    Loc, NameKind, Oracle,
+    Loc,
     ast::{self, Segment},
 };
 use smallvec::{SmallVec, smallvec};
@@ -12,30 +12,12 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use crate::{
     builtin_types,
     checker::Checker,
-    decl::{DeclId, FieldPath, Function, Global, ParamMode, StructDef},
+    decl::{DeclId, FieldPath, StructDef},
     fingerprint::{USING, name_key},
-    hir::{LocalId, Value},
     intrinsics::Namespace,
-    scope::{Callable, Entity, Scope, ScopeKind, Symbol},
-    templates::TemplateKind,
+    scope::{Entity, Scope, ScopeKind, Symbol},
     types::Type,
 };
-
-/// What a name in an expression stands for.
-#[derive(Debug)]
-pub(crate) enum Resolved {
-    Local(LocalId),
-    Global(Arc<Global>),
-    Constant(Type, Value),
-    /// From the struct that was searched, or from `this`.
-    Field(FieldPath),
-    Functions(SmallVec<[Callable; 4]>),
-    Type(Type),
-    /// Not reported: it may be built in.
-    NotFound(Namespace),
-    /// Reported.
-    Error,
-}
 
 /// What one scope has under a name, latest first.
 pub(crate) type Entities = SmallVec<[Entity; 2]>;
@@ -115,7 +97,7 @@ impl Checker<'_> {
         }
     }
 
-    fn search_struct(&self, def: &Arc<StructDef>, name: &str) -> Option<Found> {
+    pub(crate) fn search_struct(&self, def: &Arc<StructDef>, name: &str) -> Option<Found> {
         if let Some(path) = def.own_field(name) {
             return Some(Found::Field(def.clone(), path));
         }
@@ -214,7 +196,7 @@ impl Checker<'_> {
     }
 
     /// The scope that `name` opens, without instantiating anything.
-    fn plain_qualifier(&self, outer: &Qualifier, name: &str) -> Option<Qualifier> {
+    pub(crate) fn plain_qualifier(&self, outer: &Qualifier, name: &str) -> Option<Qualifier> {
         match self.search_in(outer, name) {
             Found::Entities(entities) => entities.iter().find_map(|entity| match entity {
                 Entity::Namespace(scope) => Some(Qualifier::Namespace(scope.clone())),
@@ -271,82 +253,6 @@ impl Checker<'_> {
         true
     }
 
-    pub(crate) fn resolve_value(&mut self, path: ast::Path<'_>) -> Resolved {
-        if let Some(&Entity::Local(local)) = path.simple().and_then(|name| self.frame.locals.get(name.text())) {
-            return Resolved::Local(local);
-        }
-        let Some((qualifier, segment)) = self.split_path(path) else { return Resolved::Error };
-        let (name, offset) = (segment.name.text(), segment.name.offset());
-        match self.search_in(&qualifier, name) {
-            Found::Nothing(_) if self.report_missing_member(&qualifier, segment.name) => Resolved::Error,
-            Found::Nothing(namespace) => Resolved::NotFound(namespace),
-            Found::Field(def, path) => {
-                let receiver = self.frame.function.as_ref().and_then(|function| function.receiver.as_ref());
-                let Some(mut from_this) = receiver.and_then(|receiver| receiver.path_to_base(&def)) else {
-                    self.error(offset, format!("invalid use of member '{name}' without an object"));
-                    return Resolved::Error;
-                };
-                from_this.extend(path);
-                Resolved::Field(from_this)
-            }
-            Found::Entities(entities) => match entities.last() {
-                Some(Entity::Template(template)) if template.kind == TemplateKind::Variable => {
-                    match self.template_args(segment.args).and_then(|args| self.instantiate(template, args, offset)) {
-                        Some(entity) => value_of(smallvec![entity]),
-                        None => Resolved::Error,
-                    }
-                }
-                Some(Entity::Template(_)) => Resolved::Type(self.named_type(&qualifier, segment, "type name").0),
-                Some(Entity::Namespace(_)) => {
-                    self.error(offset, format!("unexpected namespace name '{name}': expected an expression"));
-                    Resolved::Error
-                }
-                _ => value_of(entities),
-            },
-        }
-    }
-
-    /// Looks `name` up among the members of a struct and of its bases.
-    pub(crate) fn lookup_member(&mut self, def: &Arc<StructDef>, name: &str) -> Resolved {
-        if let Some(path) = def.own_field(name) {
-            return Resolved::Field(path);
-        }
-        let def = self.with_members(def);
-        match self.search_struct(&def, name) {
-            Some(Found::Field(_, path)) => Resolved::Field(path),
-            Some(Found::Entities(entities)) => value_of(entities),
-            _ => Resolved::NotFound(Namespace::Global),
-        }
-    }
-
-    /// Among many overloads, the one whose parameters are exactly `args`, found without visiting the others.
-    pub(crate) fn exact_overload<'t>(&self, name: &str, args: impl Iterator<Item = &'t Type>) -> Option<Arc<Function>> {
-        let overloads = self.env.many_overloads(name).filter(|_| self.frame.locals.get(name).is_none())?;
-        if crate::intrinsics::lookup(Namespace::Global, name).is_some() {
-            return None;
-        }
-        let mut namespaces = self.frame.scope.levels().take_while(|(_, kind)| matches!(kind, ScopeKind::Namespace));
-        let (owner, _) = namespaces.find(|(owner, _)| *owner == overloads.symbol.owner)?;
-        overloads.function(DeclId::of_function(owner, name, args.map(|ty| (ty, ParamMode::In)), &[], false)).cloned()
-    }
-
-    /// Adds the functions called `name` from the namespaces of the arguments' structs.
-    pub(crate) fn argument_dependent(&self, name: &str, args: &[Type], callables: &mut SmallVec<[Callable; 4]>) {
-        for def in args.iter().filter_map(|ty| ty.innermost().as_struct()) {
-            let namespace = def.enclosing.levels().find(|(_, kind)| matches!(kind, ScopeKind::Namespace));
-            let namespace = namespace.map(|(owner, _)| owner).unwrap_or_default();
-            // Ordinary lookup has seen the global namespace, except for what follows a template.
-            for (entity, _, is_late) in self.declarations(namespace, name) {
-                match entity {
-                    Entity::Callable(callable) if is_late || namespace != DeclId::default() => {
-                        add_overload(callables, callable.clone());
-                    }
-                    _ => {}
-                }
-            }
-        }
-    }
-
     /// The full definition of a type that may have been named before it was complete.
     pub(crate) fn complete(&mut self, ty: &Type) -> Type {
         match ty {
@@ -376,71 +282,5 @@ impl Checker<'_> {
             self.with_members(base);
         }
         full
-    }
-}
-
-fn add_overload(callables: &mut SmallVec<[Callable; 4]>, callable: Callable) {
-    let id = |callable: &Callable| match callable {
-        Callable::Function(function) => function.id,
-        Callable::Template(template) => template.id,
-    };
-    if callables.iter().all(|other| id(other) != id(&callable)) {
-        callables.push(callable);
-    }
-}
-
-fn value_of(entities: Entities) -> Resolved {
-    let mut callables: SmallVec<[Callable; 4]> = SmallVec::new();
-    let mut redeclared: SmallVec<[DeclId; 4]> = SmallVec::new();
-    for entity in entities {
-        match entity {
-            Entity::Callable(Callable::Function(function)) if redeclared.contains(&function.id) => {}
-            Entity::Callable(callable) => {
-                if let Callable::Function(function) = &callable {
-                    redeclared.extend(function.is_redeclaration.then_some(function.id));
-                }
-                callables.push(callable);
-            }
-            _ if !callables.is_empty() => {}
-            Entity::Local(local) => return Resolved::Local(local),
-            Entity::Global(global) => return Resolved::Global(global),
-            Entity::Constant(ty, value) => return Resolved::Constant(ty, value),
-            Entity::Type(ty, _) => return Resolved::Type(ty),
-            _ => {}
-        }
-    }
-    callables.reverse();
-    if callables.is_empty() { Resolved::NotFound(Namespace::Global) } else { Resolved::Functions(callables) }
-}
-
-impl Oracle for Checker<'_> {
-    fn classify(&self, qualifiers: &[&str], name: &str) -> NameKind {
-        if self.env.many_overloads(name).is_some() && self.frame.locals.get(name).is_none() {
-            return NameKind::Value;
-        }
-        if (qualifiers, name) == (&["std"], "is_same") {
-            return NameKind::TypeTemplate;
-        }
-        let mut qualifier = Qualifier::Unqualified;
-        for &part in qualifiers {
-            let global = part.is_empty().then(|| Qualifier::Namespace(Scope::default()));
-            match global.or_else(|| self.plain_qualifier(&qualifier, part)) {
-                Some(inner) => qualifier = inner,
-                None => return NameKind::Unknown,
-            }
-        }
-        let entities = match self.search_in(&qualifier, name) {
-            Found::Entities(entities) => entities,
-            Found::Field(..) => return NameKind::Value,
-            Found::Nothing(namespace) => return builtin_types::classify(namespace, name, self.options),
-        };
-        let kind_of = |entity: &Entity| match entity {
-            Entity::Template(template) if template.kind != TemplateKind::Variable => Some(NameKind::TypeTemplate),
-            Entity::Template(_) | Entity::Callable(Callable::Template(_)) => Some(NameKind::FunctionTemplate),
-            Entity::Type(..) => Some(NameKind::Type),
-            Entity::Callable(_) | Entity::Specialization(_) | Entity::MemberDefinition(_) => None,
-            _ => Some(NameKind::Value),
-        };
-        entities.iter().find_map(kind_of).unwrap_or(NameKind::Value)
     }
 }

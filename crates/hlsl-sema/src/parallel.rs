@@ -25,7 +25,8 @@ pub fn check_in_parallel<D: Db + Clone>(db: &D, unit: &Unit, options: &Options) 
     let (sender, receiver) = crossbeam_channel::unbounded::<Request>();
     let work = |db: &D| receiver.iter().for_each(|request| _ = request.run(db));
     thread::scope(|scope| {
-        for db in std::iter::repeat_n(db, helpers).cloned() {
+        for _ in 0..helpers {
+            let db = db.clone();
             // If a thread cannot start, the others do its share.
             _ = thread::Builder::new().stack_size(HELPER_STACK_BYTES).spawn_scoped(scope, move || work(&db));
         }

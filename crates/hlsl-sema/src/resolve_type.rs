@@ -1,13 +1,12 @@
 //! From the syntax of a type to a [`Type`].
 
-use std::sync::Arc;
-
 use hlsl_syntax::{
     PackMatrix,
     ast::{self, Modifier, Segment, Token},
 };
 
 use crate::{
+    builtin_arguments::{object, shaped},
     builtin_types::{self, Builtin},
     checker::Checker,
     decl::Modifiers,
@@ -17,7 +16,7 @@ use crate::{
     mention::Referent,
     scope::Entity,
     templates::TemplateKind,
-    types::{Major, ObjectKind, ObjectType, Scalar, TemplateArg, Type},
+    types::{Major, Scalar, TemplateArg, Type},
 };
 
 /// How deeply arrays, structs and template arguments may nest.
@@ -302,84 +301,4 @@ impl Checker<'_> {
             Err(message) => self.type_error(offset, message),
         }
     }
-}
-
-/// The arguments of `vector` or `matrix`, which default to `float` and 4.
-fn shaped<const N: usize>(args: &[TemplateArg]) -> Result<(Scalar, [u8; N]), String> {
-    let scalar = match args.first() {
-        None => Scalar::F32,
-        Some(TemplateArg::Type(Type::Scalar(scalar))) => *scalar,
-        Some(other) => return Err(format!("'{other}' cannot be used as a type parameter where a scalar is required")),
-    };
-    let mut sizes = [4; N];
-    for (index, arg) in args.iter().skip(1).enumerate() {
-        *sizes.get_mut(index).ok_or("too many template arguments")? = match arg.as_int() {
-            Some(size @ 1..=4) => size as u8,
-            _ => {
-                return Err(format!(
-                    "invalid size '{arg}': the valid range is 1 to 4 (long vectors are not supported)"
-                ));
-            }
-        };
-    }
-    Ok((scalar, sizes))
-}
-
-fn object(
-    kind: ObjectKind,
-    mut args: Vec<TemplateArg>,
-    major: Option<Major>,
-    takes_any_texel: bool,
-) -> Result<Type, String> {
-    use ObjectKind::*;
-    // Whether an element type comes first, and how many integers may follow it.
-    let (has_element, integers) = match kind {
-        Texture(shape, _) | SampledTexture(shape) => (true, 0..=usize::from(shape.is_multisampled())),
-        InputPatch | OutputPatch | IntegralConstant => (true, 1..=1),
-        BufferPointer => (true, 0..=1),
-        RayQuery => (false, 1..=2),
-        FeedbackTexture(_) | ExtType => (false, 1..=1),
-        SpirvType => (false, 3..=3),
-        SpirvOpaqueType => (false, 1..=1),
-        _ => (true, 0..=0),
-    };
-    let is_texel = matches!(kind, Texture(..) | SampledTexture(_) | SubpassInput { .. });
-    let element = match args.first() {
-        _ if !has_element => Type::Void,
-        None if is_texel && (takes_any_texel || has_default_texel(kind)) => Type::Vector(Scalar::F32, 4),
-        Some(TemplateArg::Type(_)) => args.remove(0).as_type().cloned().unwrap_or(Type::Void),
-        _ => return Err(format!("'{kind}' needs a type as its first template argument")),
-    };
-    let counted = args.iter().take_while(|arg| arg.as_int().is_some()).count();
-    let takes_operands = matches!(kind, SpirvType | SpirvOpaqueType);
-    if !integers.contains(&counted) || (counted < args.len() && !takes_operands) {
-        return Err(format!("wrong number or kind of template arguments for '{kind}'"));
-    }
-    let is_short_vector = matches!(element, Type::Scalar(_) | Type::Vector(..));
-    let fault = match kind {
-        _ if has_element && element == Type::Void => "'void' cannot be used as a type parameter".into(),
-        _ if is_texel && !is_short_vector && !takes_any_texel => {
-            "elements of typed buffers and textures must be scalars or vectors".into()
-        }
-        _ if is_texel && element.flat_len() * u64::from(element.scalar().map_or(32, Scalar::bits)) > 128 => {
-            "elements of typed buffers and textures must fit in four 32-bit quantities".into()
-        }
-        ConstantBuffer | TextureBuffer if element.as_struct().is_none() => {
-            format!("'{element}' cannot be used as a type parameter where a struct is required")
-        }
-        InputPatch | OutputPatch if !matches!(args[0].as_int(), Some(1..=32)) => {
-            "a patch has 1 to 32 control points".into()
-        }
-        StructuredBuffer(_) | AppendBuffer | ConsumeBuffer | InputPatch | OutputPatch | Stream(_)
-            if element.contains_resource() =>
-        {
-            format!("'{element}' holds a resource, so it cannot be the element of '{kind}'")
-        }
-        _ => return Ok(Type::Object(Arc::new(ObjectType { kind, element, args: args.into(), major }))),
-    };
-    Err(fault)
-}
-
-fn has_default_texel(kind: ObjectKind) -> bool {
-    !matches!(kind, ObjectKind::Texture(shape, _) if shape.is_multisampled() || kind.is_writable())
 }

@@ -9,12 +9,12 @@ use crate::{
     Db, Diagnostic, GlobalItem, Options, Program,
     checker::{Checked, Checker},
     db::{Request, Subject},
-    decl::{DeclId, Function},
+    decl::{DeclId, Function, StructDef},
     env::{Env, Origin, SymbolTable},
     fingerprint::{fingerprint, name_key},
     scope::{BodySource, Entity, Scope, Symbol},
     suggest::Misspelling,
-    templates::{MAX_INSTANCES, MAX_TEMPLATE_DEPTH, Template},
+    templates::{MAX_INSTANCES, MAX_TEMPLATE_DEPTH, Template, too_many_instances},
     types::{TemplateArg, Type},
 };
 
@@ -149,10 +149,7 @@ impl<'a> Linker<'a> {
                 continue;
             }
             if wanted.depth >= MAX_TEMPLATE_DEPTH || started.len() > MAX_INSTANCES {
-                let name = wanted.function.name();
-                let message = format!(
-                    "instantiating '{name}' passes the limit of {MAX_TEMPLATE_DEPTH} nested or {MAX_INSTANCES} instances in all"
-                );
+                let message = too_many_instances(wanted.function.name(), MAX_TEMPLATE_DEPTH);
                 self.program.diagnostics.push(Diagnostic::error(wanted.call, message));
                 return;
             }
@@ -222,7 +219,7 @@ impl<'a> Linker<'a> {
             }
             self.table.add(symbol.clone(), origin);
         }
-        self.program.completed.extend(checked.struct_instances.iter().map(|def| (def.id, def.clone())));
+        checked.struct_instances.iter().for_each(|def| self.add_struct_instance(def));
         checked.globals.iter().for_each(|item| self.add_global(item));
         self.program.initializers.extend(checked.initializers.iter().cloned());
         self.program.diagnostics.extend_from_slice(&checked.diagnostics);
@@ -237,6 +234,15 @@ impl<'a> Linker<'a> {
                 depth,
             };
             self.wanted.extend(checked.instances.iter().map(wanted));
+        }
+    }
+
+    fn add_struct_instance(&mut self, def: &Arc<StructDef>) {
+        if let Some(earlier) =
+            self.program.completed.insert(def.id, def.clone()).filter(|earlier| earlier.loc != def.loc)
+        {
+            let message = format!("'{}' is specialised after it has been used", Type::Struct(earlier));
+            self.program.diagnostics.push(Diagnostic::error(def.loc, message));
         }
     }
 

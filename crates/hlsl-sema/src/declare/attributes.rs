@@ -42,6 +42,13 @@ impl Checker<'_> {
                 attributes.push(attribute);
             }
         }
+        if target == Target::Loop
+            && let Some(unroll) = attributes.get(AttributeKind::Unroll)
+            && (attributes.has(AttributeKind::Loop) || attributes.has(AttributeKind::FastOpt))
+            && !self.options.allows(Leniency::MisplacedModifiers)
+        {
+            self.error(unroll.loc.offset, "'unroll' cannot be used together with 'loop' or 'fastopt'");
+        }
         attributes
     }
 
@@ -66,16 +73,23 @@ impl Checker<'_> {
             }
             return None;
         };
-        let (_, pattern, targets) = kind.rule();
+        let (_, _, targets) = kind.rule();
         if !targets.as_bytes().contains(&(target as u8)) {
             let message = format!("attribute '{name}' does not apply here");
-            if name.starts_with("vk::") && !self.options.allows(Leniency::MisplacedModifiers) {
+            if (name.starts_with("vk::") || (targets == "f" && target == Target::Variable))
+                && !self.options.allows(Leniency::MisplacedModifiers)
+            {
                 self.error(loc.offset, message);
             } else {
                 self.warn("ignored-attributes", loc.offset, message);
             }
             return None;
         }
+        Some(Attribute { kind, args: self.attribute_args(node, kind, loc.offset)?, loc })
+    }
+
+    fn attribute_args(&mut self, node: ast::Attribute<'_>, kind: AttributeKind, offset: u32) -> Option<Args> {
+        let (name, pattern, _) = kind.rule();
         let may_be_short = kind == AttributeKind::NumThreads && self.options.allows(Leniency::MisplacedModifiers);
         let required = if may_be_short { 1 } else { pattern.find(['?', '*']).unwrap_or(pattern.len()) };
         let letters = || pattern.chars().filter(char::is_ascii_alphabetic);
@@ -84,18 +98,18 @@ impl Checker<'_> {
         if count < required || (repeated.is_none() && count > letters().count()) {
             let message = format!("wrong number of arguments for attribute '{name}'");
             match self.options.allows(Leniency::MisplacedModifiers) {
-                true => self.warn("ignored-attributes", loc.offset, message),
-                false => self.error(loc.offset, message),
+                true => self.warn("ignored-attributes", offset, message),
+                false => self.error(offset, message),
             };
             return None;
         }
         let expected = letters().chain(repeated.into_iter().cycle());
-        let args = node.args().zip(expected).map(|(arg, letter)| self.attribute_arg(arg, letter, &name));
+        let args = node.args().zip(expected).map(|(arg, letter)| self.attribute_arg(arg, letter, name));
         let mut args: Args = args.collect::<Option<_>>()?;
         if may_be_short {
             args.resize(pattern.len(), AttributeArg::Int(1));
         }
-        Some(Attribute { kind, args, loc })
+        Some(args)
     }
 
     fn attribute_arg(&mut self, arg: ast::Expr<'_>, letter: char, name: &str) -> Option<AttributeArg> {

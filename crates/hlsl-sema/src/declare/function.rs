@@ -130,6 +130,12 @@ impl Checker<'_> {
         }
         self.check_rules(result, Role::Function);
         self.check_operator(result);
+        if let Some(owner) = self.frame.scope.enclosing_struct()
+            && let Some(&[index]) = owner.own_field(&result.name).as_deref()
+            && self.frame.function.is_none()
+        {
+            self.redefinition(&result.name, result.loc.offset, owner.fields[index as usize].var.loc);
+        }
         let mut after_default = params.iter().skip_while(|param| param.default.is_none());
         // A definition may leave out the defaults that its prototype gave.
         if let Some(param) = after_default.find(|param| param.default.is_none())

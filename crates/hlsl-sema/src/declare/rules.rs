@@ -1,7 +1,7 @@
 //! Which modifiers, annotations and types each kind of declaration may have.
 
 use crate::{
-    attribute::{Attribute, AttributeKind},
+    attribute::{Attribute, AttributeKind, Attributes},
     checker::Checker,
     decl::{Modifiers, Variable},
     leniency::Leniency,
@@ -87,11 +87,30 @@ impl Checker<'_> {
         }
         if !is_loose {
             self.warn_of_promotion(var);
-            for attribute in var.attributes.iter() {
-                if let Some(fault) = annotation_fault(attribute, &var.ty, role) {
-                    self.error(attribute.loc.offset, fault);
-                }
+            self.check_annotations(&var.attributes, &var.ty, role);
+        }
+    }
+
+    /// Checks the registers of a `cbuffer` or `tbuffer`.
+    pub(super) fn check_block_rules(&mut self, attributes: &Attributes, kind: ObjectKind) {
+        if !self.options.allows(Leniency::MisplacedModifiers) && !attributes.is_empty() {
+            self.check_annotations(attributes, &Type::object(kind, Type::Void), Role::Global);
+        }
+    }
+
+    fn check_annotations(&mut self, attributes: &Attributes, ty: &Type, role: Role) {
+        for attribute in attributes.iter() {
+            if let Some(fault) = annotation_fault(attribute, ty, role) {
+                self.error(attribute.loc.offset, fault);
             }
+        }
+        let mut for_any_profile =
+            attributes.all(AttributeKind::Register).filter(|register| register.string(3).is_none());
+        let Some(first) = for_any_profile.next() else { return };
+        if let Some(other) =
+            for_any_profile.find(|other| other.string(0) == first.string(0) && other.int(1) != first.int(1))
+        {
+            self.error(other.loc.offset, "this register conflicts with an earlier one");
         }
     }
 
@@ -161,6 +180,9 @@ fn annotation_fault(attribute: &Attribute, ty: &Type, role: Role) -> Option<Stri
             let fits = matches!(ty, Type::Scalar(_) | Type::Enum(_))
                 || matches!(ty, Type::Vector(_, size) if start + u32::from(*size) * bytes <= 16);
             (start > 0 && !fits).then(|| format!("a '{ty}' cannot start at this component of a register"))
+        }
+        AttributeKind::Register if ty.innermost().is_numeric() => {
+            matches!(attribute.string(0)?, "s" | "t" | "u").then(|| format!("a '{ty}' needs a 'c' register"))
         }
         AttributeKind::Register => {
             let (kind, written) = (ty.innermost().object_kind()?, attribute.string(0)?.chars().next()?);

@@ -247,6 +247,8 @@ impl Checker<'_> {
         var.attributes = self.attributes(node.attributes(), Target::Variable);
         self.layout(&mut var.attributes, node.layout_items());
         self.annotate(&mut var, node.annotations());
+        let kind = if node.is_texture_buffer() { ObjectKind::TextureBuffer } else { ObjectKind::ConstantBuffer };
+        self.check_block_rules(&var.attributes, kind);
         let mut buffer = OpenBuffer { id: self.new_id("", offset), members: Vec::new() };
         let position = self.out.globals.len();
         for member in node.members() {

@@ -14,7 +14,7 @@ use crate::{
     hir::{Argument, BinaryOp, ExprId, ExprKind, IntrinsicCall},
     intrinsics::{self, Intrinsic, Namespace, Overloads},
     leniency::Leniency,
-    lookup::Resolved,
+    resolve_value::Resolved,
     scope::Callable,
     types::{ObjectKind, Scalar, TemplateArg, Type},
 };

@@ -7,8 +7,8 @@ use crate::{
     convert::dimensions,
     hir::{Components, ExprId, ExprKind, Value},
     intrinsics,
-    lookup::Resolved,
     mention::Referent,
+    resolve_value::Resolved,
     suggest,
     types::{ObjectKind, Type},
 };

@@ -7,7 +7,7 @@ use crate::{
     checker::Checker,
     hir::{ExprId, ExprKind, Value},
     intrinsics::{self, Namespace},
-    lookup::Resolved,
+    resolve_value::Resolved,
     types::Type,
 };
 

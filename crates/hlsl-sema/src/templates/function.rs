@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use hlsl_syntax::ast::{self, Decl, TemplateParam};
 
-use super::{Template, bound_type, deduce::Deduction, innermost, param_name};
+use super::{Template, arguments::bound_type, deduce::Deduction, innermost, param_name};
 use crate::{
     checker::Checker,
     decl::{DeclId, Function, StructDef},
@@ -76,7 +76,7 @@ impl Checker<'_> {
         Some((written, deduction.args.into_iter().map_while(|arg| arg).collect()))
     }
 
-    /// `template <> float f<float>(float x) { ... }`: an ordinary function with the id of the instance that it replaces.
+    /// `template <> float f<float>(float x) { ... }`: a plain function with the id of the instance that it replaces.
     pub(super) fn specialize_function(&mut self, node: ast::Function<'_>) {
         let scope = node.qualifier().map_or(Some(self.frame.scope.clone()), |path| self.qualified_scope(path));
         let (Some(scope), Some(explicit)) = (scope, self.template_args(node.template_args())) else { return };

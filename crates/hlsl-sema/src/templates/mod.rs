@@ -1,5 +1,7 @@
 //! Templates. One keeps its syntax tree, and an instance is that tree checked again with the arguments in scope.
 
+mod arguments;
+mod declare;
 mod deduce;
 mod function;
 mod instantiate;
@@ -15,13 +17,10 @@ use smol_str::SmolStr;
 
 use crate::{
     checker::{Checker, Source},
-    const_eval,
-    decl::{DeclId, Modifiers, StructDef},
+    decl::{DeclId, StructDef},
     fingerprint::fingerprint,
-    hir::Value,
-    lookup::Found,
-    scope::{Callable, Entity, Scope, ScopeKind},
-    types::{Scalar, TemplateArg, Type},
+    scope::{Entity, Scope, ScopeKind},
+    types::TemplateArg,
 };
 
 /// How deeply instances of functions may call further instances.
@@ -104,17 +103,6 @@ fn pattern(decl: Decl<'_>) -> Option<ast::TemplateArgs<'_>> {
     }
 }
 
-/// A type argument and what its parameter's name then means: a template, if the type only stands for one.
-fn bound_type(ty: Type) -> (TemplateArg, Entity) {
-    let stood_for =
-        ty.as_struct().and_then(|def| def.instance.as_ref().filter(|instance| instance.template.id == def.id));
-    let entity = match stood_for {
-        Some(instance) => Entity::Template(instance.template.clone()),
-        None => Entity::Type(ty.clone(), Modifiers::empty()),
-    };
-    (TemplateArg::Type(ty), entity)
-}
-
 /// The arguments of one instance, as names to put in scope.
 #[derive(Default)]
 struct Bindings {
@@ -129,97 +117,6 @@ impl Bindings {
 }
 
 impl Checker<'_> {
-    pub(crate) fn declare_template(&mut self, node: ast::Template<'_>) {
-        if self.options.version < 2021 {
-            self.error(node.offset(), "'template' is a reserved keyword before HLSL 2021");
-            return;
-        }
-        let Some(decl) = innermost(node) else { return };
-        let has_params = node.params().next().is_some() || matches!(node.decl(), Some(Decl::Template(_)));
-        let (name, kind, is_definition, qualifier) = match decl {
-            Decl::Function(function) if !has_params => return self.specialize_function(function),
-            Decl::Function(function) if function.template_args().is_some() => {
-                self.error(
-                    function.name().map_or(function.offset(), ast::Token::offset),
-                    "function templates cannot be partially specialised",
-                );
-                return;
-            }
-            Decl::Function(function) => {
-                (function.name(), TemplateKind::Function, function.body().is_some(), function.qualifier())
-            }
-            Decl::Alias(alias) => (alias.name(), TemplateKind::Alias, true, None),
-            Decl::Var(var) => match (var.declarators().next(), var.ty()) {
-                (Some(declarator), _) if !has_params && declarator.qualifier().is_some() => return self.declare(decl),
-                (Some(declarator), _) => (declarator.name(), TemplateKind::Variable, true, declarator.qualifier()),
-                (None, ast::Type::Struct(def)) => (def.name(), TemplateKind::Struct, def.is_definition(), None),
-                _ => (None, TemplateKind::Struct, false, None),
-            },
-            _ => (None, TemplateKind::Struct, false, None),
-        };
-        let Some(name) = name else {
-            self.error(decl.offset(), "only a named struct, function, alias or variable can be a template");
-            return;
-        };
-        let (name, loc) = (name.text(), self.loc(name.offset()));
-        let scope = self.frame.scope.clone();
-        let id =
-            if kind == TemplateKind::Function { DeclId(fingerprint((scope.id(), loc))) } else { scope.member_id(name) };
-        let template = Template {
-            name: name.into(),
-            loc,
-            id,
-            kind,
-            is_definition,
-            specificity: deduce::specificity(node, decl),
-            exact: pattern(decl).filter(|_| !has_params).and_then(|args| self.exact_args(name, args)),
-            source: self.frame.source.clone(),
-            offset: node.offset(),
-            scope,
-        };
-        self.out.declares_template = true;
-        let (template, owner) = (Arc::new(template), self.frame.scope.owner());
-        match kind {
-            // Kept in the global namespace, where every instance can find it.
-            _ if qualifier.is_some() => {
-                self.add_symbol(DeclId::default(), name, Entity::MemberDefinition(template), loc)
-            }
-            _ if pattern(decl).is_none() => {
-                self.out.templates.push(template.clone());
-                let is_function = kind == TemplateKind::Function;
-                self.bind(
-                    name,
-                    if is_function {
-                        Entity::Callable(Callable::Template(template))
-                    } else {
-                        Entity::Template(template)
-                    },
-                    loc,
-                )
-            }
-            _ if self.primary(owner, name).is_some() => {
-                self.add_symbol(owner, name, Entity::Specialization(template), loc)
-            }
-            _ => _ = self.error(loc.offset, format!("'{name}' is specialised, but no such template is declared here")),
-        }
-    }
-
-    /// Resolves a type between `<` and `>`. A template's bare name gives an incomplete struct that stands for it.
-    pub(crate) fn type_argument(&mut self, id: ast::TypeId<'_>) -> (Type, Modifiers) {
-        if let ast::Type::Named(path) = id.ty()
-            && path.segments().all(|segment| segment.args.is_none())
-            && let Some((qualifier, segment)) = self.split_path(path)
-            && let Found::Entities(entities) = self.search_in(&qualifier, segment.name.text())
-            && let Some(Entity::Template(template)) = entities.last()
-            && self.enclosing_instance(template).is_none()
-        {
-            let mut def = StructDef::incomplete(template.id, &template.name, &template.scope, template.loc);
-            def.instance = Some(Instance { template: template.clone(), args: Arc::default() });
-            return (Type::Struct(Arc::new(def)), Modifiers::empty());
-        }
-        self.qualified_type_id(id)
-    }
-
     /// The instance of `template` that the current code is inside, which the template's bare name means.
     pub(crate) fn enclosing_instance(&self, template: &Template) -> Option<&Arc<StructDef>> {
         self.frame.scope.levels().find_map(|(_, kind)| match kind {
@@ -228,7 +125,7 @@ impl Checker<'_> {
         })
     }
 
-    /// Reports `Outer<T>::inner<...>`, which cannot be parsed without knowing `T` and so needs `template` before `inner`.
+    /// Reports `Outer<T>::inner<...>`, which needs `template` before `inner` to be parsed without knowing `T`.
     pub(crate) fn require_template_keyword(
         &mut self,
         path: ast::Path<'_>,
@@ -258,82 +155,6 @@ impl Checker<'_> {
         })
     }
 
-    fn exact_args(&mut self, name: &str, written: ast::TemplateArgs<'_>) -> Option<Vec<TemplateArg>> {
-        let primary = self.primary(self.frame.scope.owner(), name)?;
-        let args = self.template_args(Some(written))?;
-        Some(self.bind_args(&primary, &args.into_iter().map(Some).collect::<Vec<_>>(), written.offset())?.args)
-    }
-
-    /// Gives each parameter of `template` its argument or else its default. `None` has been reported at `offset`.
-    fn bind_args(&mut self, template: &Template, args: &[Option<TemplateArg>], offset: u32) -> Option<Bindings> {
-        let node = template.node()?;
-        let mut bindings = Bindings::default();
-        let mut fault = (args.len() > node.params().count()).then_some("too many template arguments");
-        for (index, param) in node.params().enumerate() {
-            let given = args.get(index).cloned().flatten();
-            let bound = match (param, given) {
-                (TemplateParam::Type(_), Some(TemplateArg::Type(ty))) => Ok(bound_type(ty)),
-                (_, Some(placeholder @ TemplateArg::Type(Type::Error))) => {
-                    Ok((placeholder, Entity::Constant(Type::Error, Value::Int(0))))
-                }
-                (param, given) => self.in_frame(template.source.clone(), bindings.scope(template), |checker| {
-                    checker.bind_arg(param, given)
-                }),
-            };
-            match bound {
-                Ok((arg, entity)) => {
-                    bindings.args.push(arg);
-                    bindings.names.push((param_name(param).into(), entity));
-                }
-                Err(why) => {
-                    fault = Some(why?);
-                    break;
-                }
-            }
-        }
-        match fault {
-            Some(fault) => {
-                self.error(offset, format!("{fault} for '{}'", template.name)).note(template.loc, "it is declared here")
-            }
-            None => return Some(bindings),
-        };
-        None
-    }
-
-    /// Evaluates a default, or converts a value to its parameter's type. An error without a reason has been reported.
-    fn bind_arg(
-        &mut self,
-        param: TemplateParam<'_>,
-        given: Option<TemplateArg>,
-    ) -> Result<(TemplateArg, Entity), Option<&'static str>> {
-        const TOO_FEW: Option<&str> = Some("too few template arguments");
-        match (param, given) {
-            (TemplateParam::Type(param), None) => match self.type_argument(param.default().ok_or(TOO_FEW)?).0 {
-                Type::Error => Err(None),
-                ty => Ok(bound_type(ty)),
-            },
-            (TemplateParam::Type(_), Some(_)) => Err(Some("a value is given where a type is needed")),
-            (TemplateParam::Value(_), Some(TemplateArg::Type(_))) => {
-                Err(Some("a type is given where a value is needed"))
-            }
-            (TemplateParam::Value(param), given) => {
-                let value = match given.and_then(|given| given.as_int()) {
-                    Some(value) => value,
-                    None => {
-                        self.integer_constant(param.default().ok_or(TOO_FEW)?, "a template's argument").ok_or(None)?
-                    }
-                };
-                let ty = self.specifiers(param.modifiers(), param.ty()).0;
-                let scalar = ty.scalar().filter(|scalar| !scalar.is_float() && ty.flat_len() == 1);
-                let scalar = scalar
-                    .ok_or(Some("a value parameter must be an integer, bool or enum").filter(|_| !ty.is_error()))?;
-                let held = const_eval::convert(Value::Int(value), Scalar::I64, scalar);
-                let canonical = if let Value::Int(converted) = held { converted } else { i64::from(value != 0) };
-                Ok((TemplateArg::Int(canonical), Entity::Constant(ty, held)))
-            }
-        }
-    }
-
     /// Runs `check` on the syntax of `template`, within the limit on nested instantiation.
     fn inside_template<T>(
         &mut self,
@@ -345,10 +166,7 @@ impl Checker<'_> {
         // An instantiation takes several times the stack of a nested expression.
         const WEIGHT: u32 = 5;
         if self.template_depth >= MAX_STRUCT_TEMPLATE_DEPTH || self.instances.len() >= MAX_INSTANCES {
-            let message = format!(
-                "instantiating '{}' passes the limit of {MAX_STRUCT_TEMPLATE_DEPTH} nested or {MAX_INSTANCES} instances in all",
-                template.name
-            );
+            let message = too_many_instances(&template.name, MAX_STRUCT_TEMPLATE_DEPTH);
             self.instance_diagnostics.push(crate::Diagnostic::error(self.loc(offset), message));
             self.is_exhausted = true;
         }
@@ -362,4 +180,8 @@ impl Checker<'_> {
         self.template_depth -= 1;
         result
     }
+}
+
+pub(crate) fn too_many_instances(name: &str, max_depth: u32) -> String {
+    format!("instantiating '{name}' passes the limit of {max_depth} nested or {MAX_INSTANCES} instances in all")
 }

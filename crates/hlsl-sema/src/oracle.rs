@@ -1,0 +1,42 @@
+//! Tells the parser which names are types and templates.
+
+use crate::lookup::{Found, Qualifier};
+use crate::{
+    builtin_types,
+    checker::Checker,
+    scope::{Callable, Entity, Scope},
+    templates::TemplateKind,
+};
+use hlsl_syntax::{NameKind, Oracle};
+
+impl Oracle for Checker<'_> {
+    fn classify(&self, qualifiers: &[&str], name: &str) -> NameKind {
+        if self.env.many_overloads(name).is_some() && self.frame.locals.get(name).is_none() {
+            return NameKind::Value;
+        }
+        if (qualifiers, name) == (&["std"], "is_same") {
+            return NameKind::TypeTemplate;
+        }
+        let mut qualifier = Qualifier::Unqualified;
+        for &part in qualifiers {
+            let global = part.is_empty().then(|| Qualifier::Namespace(Scope::default()));
+            match global.or_else(|| self.plain_qualifier(&qualifier, part)) {
+                Some(inner) => qualifier = inner,
+                None => return NameKind::Unknown,
+            }
+        }
+        let entities = match self.search_in(&qualifier, name) {
+            Found::Entities(entities) => entities,
+            Found::Field(..) => return NameKind::Value,
+            Found::Nothing(namespace) => return builtin_types::classify(namespace, name, self.options),
+        };
+        let kind_of = |entity: &Entity| match entity {
+            Entity::Template(template) if template.kind != TemplateKind::Variable => Some(NameKind::TypeTemplate),
+            Entity::Template(_) | Entity::Callable(Callable::Template(_)) => Some(NameKind::FunctionTemplate),
+            Entity::Type(..) => Some(NameKind::Type),
+            Entity::Callable(_) | Entity::Specialization(_) | Entity::MemberDefinition(_) => None,
+            _ => Some(NameKind::Value),
+        };
+        entities.iter().find_map(kind_of).unwrap_or(NameKind::Value)
+    }
+}
