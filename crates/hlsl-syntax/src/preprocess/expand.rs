@@ -270,7 +270,8 @@ impl<'a> Preprocessor<'a> {
                 None
             }
             Builtin::HasInclude => Some(truth(self.find_include(operand, name.origin).is_ok(), name)),
-            _ => Some(truth(false, name)),
+            // The one feature of HLSL that DXC lets a shader ask about.
+            _ => Some(truth(matches!(&operand[..], [feature] if feature.text == "hlsl_vk_buffer_pointer"), name)),
         }
     }
 }

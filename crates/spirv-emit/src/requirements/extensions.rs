@@ -77,7 +77,7 @@ extensions! {
     NonSemanticInfo "SPV_KHR_non_semantic_info" 0 6 []
     PhysicalStorageBuffer "SPV_KHR_physical_storage_buffer" 0 5 [PhysicalStorageBufferAddresses]
     PostDepthCoverage "SPV_KHR_post_depth_coverage" 0 NEVER [SampleMaskPostDepthCoverage]
-    QuadControl "SPV_KHR_quad_control" 3 NEVER [QuadControlKHR]
+    QuadControl "SPV_KHR_quad_control" 0 NEVER [QuadControlKHR]
     RayQuery "SPV_KHR_ray_query" 0 NEVER [RayQueryKHR]
     RayTracing "SPV_KHR_ray_tracing" 4 NEVER [RayTracingKHR]
     ShaderClock "SPV_KHR_shader_clock" 0 NEVER [ShaderClockKHR]
