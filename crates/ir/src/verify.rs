@@ -138,8 +138,11 @@ impl Verifier<'_> {
                 "the condition must be a bool",
             ),
             (Op::Return, _) => {
-                let returned = operands.first().map_or(Type::VOID, |&value| module.ty(value));
-                ensure(returned == self.function.return_type, "the wrong type is returned")
+                let expected = self.function.return_type;
+                ensure(
+                    operands.first().map_or(expected == Type::VOID, |&value| self.fits(value, expected)),
+                    "the wrong type is returned",
+                )
             }
             (Op::Call, [callee, arguments @ ..]) => {
                 ensure((callee.payload() as usize) < module.functions.len(), "the callee does not exist")?;
@@ -151,7 +154,7 @@ impl Verifier<'_> {
             }
             (Op::Spv(S::Load), &[pointer, ..]) => ensure(pointee(pointer) == Some(ty), "the wrong type is loaded"),
             (Op::Spv(S::Store), &[pointer, value, ..]) => {
-                ensure(pointee(pointer) == Some(module.ty(value)), "the wrong type is stored")
+                ensure(pointee(pointer).is_some_and(|pointee| self.fits(value, pointee)), "the wrong type is stored")
             }
             (Op::Spv(S::Select), &[_, a, b]) => {
                 ensure(module.ty(a) == ty && module.ty(b) == ty, "the choices have the wrong type")
@@ -161,6 +164,12 @@ impl Verifier<'_> {
             (Op::Spv(S::CompositeConstruct), parts) => self.construct(ty, parts),
             _ => Ok(()),
         }
+    }
+
+    /// Until it is legalised, a resource may pass through variables of a vaguer type, such as one without its format.
+    fn fits(&self, value: Value, expected: Type) -> bool {
+        let ty = self.module.ty(value);
+        ty == expected || self.module.holds_resource(ty) && self.module.holds_resource(expected)
     }
 
     fn part(&self, whole: Value, path: &[Value], expected: Type) -> Verdict {
@@ -182,6 +191,6 @@ impl Verifier<'_> {
             std::iter::repeat_n(part, count as usize)
         });
         let expected = (0..module.part_count(ty).unwrap_or(0)).map(|index| module.part_type(ty, index));
-        ensure(given.eq(expected), "the parts do not make up this type")
+        ensure(given.eq(expected) || module.holds_resource(ty), "the parts do not make up this type")
     }
 }

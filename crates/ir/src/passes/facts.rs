@@ -22,6 +22,11 @@ impl Module {
         insts.enumerate().all(|(count, inst)| count < budget && self.is_speculable(inst))
     }
 
+    /// Whether SPIR-V lets a variable hold a `ty`. Void is the type of strings.
+    pub(super) fn is_storable(&self, ty: Type) -> bool {
+        ty != Type::VOID && !self.holds_resource(ty)
+    }
+
     /// Whether a pointer in `code` is only loaded and stored, whole or at constant indices.
     pub(super) fn has_constant_indices(&self, code: &Code, pointer: Value) -> bool {
         code.users(pointer).all(|user| match code[user].op {

@@ -1,9 +1,13 @@
 //! Legalisation and optimisation.
+//!
+//! Nearly all of it is [`rebuild`], which copies the code through the [`writer`], and [`sweep`], which removes what is
+//! left dead. Legalising is the same walk with less of it turned on.
 
 mod aliases;
 mod dispatch;
 mod facts;
 mod fuse;
+mod globals;
 mod interpolants;
 mod legal;
 mod members;
@@ -98,7 +102,7 @@ pub fn optimize(module: &mut Module, options: &Options) -> Result<(), Error> {
     if options.drop_unread_members {
         run(module, options, "members", members::drop_unread)?;
     }
-    run(module, options, "globals", |module| sweep::sweep_globals(module, options))
+    run(module, options, "globals", |module| globals::drop_unused(module, options))
 }
 
 /// Rebuilds and sweeps until little more is to be had. The inner error is what remains illegal.

@@ -1,4 +1,4 @@
-//! Estimates what another rebuild would save, since it costs as much as the first and usually finds next to nothing.
+//! Estimates what another rebuild would save, since it costs nearly as much as the first and usually finds next to nothing.
 //!
 //! A rebuild misses what shows only at the end of a loop, or once dead code is gone.
 
@@ -29,7 +29,6 @@ impl Prospects {
             match (module.op(inst), module.parent(inst).is_some()) {
                 (Op::Spv(S::CopyObject), false) => prospects.add_retired_param(module, inst),
                 (_, false) => {}
-                _ if options.level == Level::Legalize => {}
                 (op, true) => {
                     prospects.size += 1;
                     prospects.savings += savings(module, inst, op);
@@ -37,7 +36,10 @@ impl Prospects {
                 }
             }
         }
-        prospects
+        match options.level {
+            Level::Legalize => Prospects { has_stray_handle: prospects.has_stray_handle, ..Prospects::default() },
+            Level::Full => prospects,
+        }
     }
 
     fn add_retired_param(&mut self, module: &Module, param: Value) {
@@ -48,7 +50,7 @@ impl Prospects {
     }
 
     pub fn are_good(self) -> bool {
-        self.savings * WORTHWHILE_SHARE > self.size && self.size > 0 || self.hinted_loops > 0 || self.has_stray_handle
+        self.savings * WORTHWHILE_SHARE > self.size || self.hinted_loops > 0 || self.has_stray_handle
     }
 
     /// Whether the rebuild between `earlier` and these did any good that the next could build on.

@@ -11,7 +11,7 @@ use spirv::{Op as S, StorageClass};
 
 use super::writer::Values;
 use super::{Level, Options};
-use crate::{Effect, Flags, Module, Op, Region, Value, ValueMap};
+use crate::{Effect, Flags, Module, Op, Region, Value};
 
 /// A set of lanes. Any live value that is not a vector has some bit set.
 type Demand = u8;
@@ -39,7 +39,7 @@ pub(super) fn sweep(module: &mut Module, options: &Options) {
 fn is_root(module: &Module, inst: Value, options: &Options) -> bool {
     match module.op(inst) {
         Op::Spv(S::Store) => !is_local(module, module.root(module.operands(inst)[0])),
-        Op::Spv(S::Variable) => options.level == Level::Legalize && !module.holds_resource(module.pointee(inst)),
+        Op::Spv(S::Variable) => options.level == Level::Legalize && module.is_storable(module.pointee(inst)),
         Op::Spv(S::Load | S::ImageRead) => reads_shared_state(module, inst),
         Op::Spv(S::Unreachable) | Op::Exit | Op::Continue | Op::Repeat => false,
         Op::Param => module.parent(inst).and_then(|region| module.owner(region)).is_none(),
@@ -245,30 +245,4 @@ fn prune_lanes(module: &mut Module, inst: Value, lanes: Demand) {
         let undefined = module.undef(module.ty(module.operands(inst)[position]));
         module.set_operand(inst, position, undefined);
     }
-}
-
-/// Drops the global variables that nothing needs.
-pub(super) fn sweep_globals(module: &mut Module, options: &Options) {
-    let mut used = ValueMap::new(module, false);
-    let code = module.code.all();
-    let interfaces = module.entry_points.iter().flat_map(|entry| &entry.interface);
-    let mut work: Vec<Value> = Vec::new();
-    for &item in code.flat_map(|inst| module.operands(inst)).chain(interfaces).filter(|operand| operand.is_item()) {
-        if !std::mem::replace(&mut used[item], true) && module.op(item) == Op::Spv(S::Variable) {
-            work.push(item);
-        }
-    }
-    // A buffer's decoration may name its counter.
-    for &item in work.iter().flat_map(|&global| module.decorations(global)).flat_map(|decoration| &decoration.operands)
-    {
-        if item.is_item() {
-            used[item] = true;
-        }
-    }
-    let is_needed = |&global: &Value| {
-        let Some((class, pointee)) = module.as_pointer(module.ty(global)) else { return true };
-        let is_illegal = class == StorageClass::Private && module.holds_resource(pointee);
-        used[global] || module.flags(global).contains(Flags::KEEP) || options.keep_unused_globals && !is_illegal
-    };
-    module.globals = module.globals.iter().copied().filter(is_needed).collect();
 }

@@ -182,3 +182,79 @@ fn an_offset_that_passes_through_a_call_becomes_constant() {
     "#]],
     );
 }
+
+#[test]
+fn a_string_never_stays_in_a_variable() {
+    let text = r#"
+        @format = Variable ptr<Private, void>
+        fn #0 "main" void exported {
+          Store @format string("%u")
+          %format = Load void @format
+          ExtInst set("NonSemantic.DebugPrintf") 1 %format u32(7)
+          Return
+        }"#;
+    crate::check_legalized(
+        text,
+        expect![[r#"
+        fn #0 "main" void exported {
+          ExtInst set("NonSemantic.DebugPrintf") 1 string("%u") u32(7)
+          Return
+        }
+    "#]],
+    );
+}
+
+#[test]
+fn a_handle_that_a_loop_carries_unchanged_comes_back_beside_its_use() {
+    let text = r#"
+        $S = struct "S" { sampled<IMAGE> "texture", f32x4 "sum" }
+        fn #0 "main" f32x4 exported {
+          %s = Variable ptr<Function, $S>
+          %image = Load IMAGE @a
+          %sampler = Load sampler @sampler
+          %both = SampledImage sampled<IMAGE> %image %sampler
+          %first = CompositeConstruct $S %both f32x4(null)
+          Store %s %first
+          %sum = AccessChain ptr<Function, f32x4> %s i32(1)
+          %loop = Loop {
+            %now = Load $S %s
+            %texture = CompositeExtract sampled<IMAGE> %now 0
+            %at = CompositeExtract f32x4 %now 1
+            %texel = ImageSampleExplicitLod f32x4 %texture %at 2 f32(0.0)
+            Store %sum %texel
+            %alpha = CompositeExtract f32 %texel 3
+            %done = IsNan bool %alpha
+            %if = If %done { Exit %loop } { Exit %if }
+            Continue %loop
+          } { Repeat %loop }
+          %r = Load f32x4 %sum
+          Return %r
+        }"#;
+    check(
+        text,
+        expect![[r#"
+        fn #0 "main" f32x4 exported {
+          %0 = Loop f32x4(f32(0.0) f32(0.0) f32(0.0) f32(0.0)) {
+            %1 = Param f32x4
+            %2 = Load IMAGE @0
+            %3 = Load sampler @1
+            %4 = SampledImage sampled<IMAGE> %2 %3
+            %5 = ImageSampleExplicitLod f32x4 %4 %1 2 f32(0.0)
+            %6 = CompositeExtract f32 %5 3
+            %7 = IsNan bool %6
+            %8 = If %7 {
+              Exit %0 %5
+            } {
+              Exit %8
+            }
+            Continue %0 %5
+          } {
+            %9 = Param f32x4
+            Repeat %0 %9
+          }
+          %10 = Result f32x4
+          Return %10
+        }
+    "#]],
+    );
+}

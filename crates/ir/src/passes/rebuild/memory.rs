@@ -31,7 +31,7 @@ impl Cloner<'_> {
         let (_, ty) = self.out.as_pointer(self.source[variable].ty).expect("a pointer");
         let promote =
             self.out.optimizing() && self.source.notes.decorations.get(&variable).is_none_or(|list| may_promote(list));
-        let pointer = if promote || self.out.holds_resource(ty) {
+        let pointer = if promote || !self.out.is_storable(ty) {
             let has_array = self.out.contents(ty).contains(Contents::ARRAY);
             self.declare(ty, has_array && self.out.has_constant_indices(self.source, variable))
         } else {
@@ -274,7 +274,8 @@ impl Cloner<'_> {
             self.store(real, value, &[]);
             let is_small = self.out.weight(self.out.pointee(home)) <= MAX_SPLIT_PARTS;
             let is_constant = path.iter().all(|&index| self.out.is_constant(index));
-            if !path.is_empty() && !(data.value != UNKNOWN && is_small && is_constant) {
+            let is_tracked = path.is_empty() || data.value != UNKNOWN && is_small && is_constant;
+            if !is_tracked {
                 return self.slots.set(slot, UNKNOWN);
             }
         }

@@ -89,7 +89,7 @@ impl<'a> Cloner<'a> {
                 && !out.flags(global).intersects(Flags::READ_ONLY | Flags::KEEP)
                 && memory::may_promote(out.decorations(global))
         };
-        let holds_resource = |&global: &Value| out.holds_resource(out.pointee(global));
+        let holds_resource = |&global: &Value| !out.is_storable(out.pointee(global));
         let statics = out.globals.iter().copied().filter(is_static);
         let localized: Vec<Value> = statics.filter(|global| !keeps_calls || holds_resource(global)).collect();
         Cloner {

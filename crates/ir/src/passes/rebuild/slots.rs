@@ -82,9 +82,9 @@ impl Slots {
 
     /// Ends the innermost frame, and makes its changes those of the frame around it.
     pub fn commit_frame(&mut self) {
-        let mut end = self.starts.pop().expect("an open frame");
-        let depth = self.depth();
-        for position in end..self.trail.len() {
+        let start = self.starts.pop().expect("an open frame");
+        let (depth, mut end) = (self.depth(), start);
+        for position in start..self.trail.len() {
             let change = self.trail[position];
             self.data[change.slot as usize].depth = depth;
             if change.old_depth != depth {

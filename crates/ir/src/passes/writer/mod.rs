@@ -18,7 +18,6 @@ use spirv::{ImageOperands, Op as S, StorageClass};
 
 pub(super) use self::algebra::ignores_signedness;
 pub(super) use self::fold::fold;
-
 use super::{Level, Options};
 use crate::{Effect, Flags, Location, Module, Op, Region, Type, Value};
 
@@ -38,15 +37,26 @@ pub(super) enum Sight {
 }
 
 /// Kinds of writable memory that cannot overlap.
-const MEMORY_KINDS: usize = 5;
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Memory {
+    Local,
+    Shared,
+    Buffer,
+    Image,
+    Other,
+}
 
-fn memory_kind(class: StorageClass) -> usize {
-    match class {
-        StorageClass::Function | StorageClass::Private => 0,
-        StorageClass::Workgroup => 1,
-        StorageClass::Uniform | StorageClass::StorageBuffer | StorageClass::PhysicalStorageBuffer => 2,
-        StorageClass::Image => 3,
-        _ => 4,
+const MEMORY_KINDS: usize = Memory::Other as usize + 1;
+
+impl Memory {
+    fn of(class: StorageClass) -> Memory {
+        match class {
+            StorageClass::Function | StorageClass::Private => Memory::Local,
+            StorageClass::Workgroup => Memory::Shared,
+            StorageClass::Uniform | StorageClass::StorageBuffer | StorageClass::PhysicalStorageBuffer => Memory::Buffer,
+            StorageClass::Image => Memory::Image,
+            _ => Memory::Other,
+        }
     }
 }
 
@@ -229,7 +239,7 @@ impl<'a> Writer<'a> {
             operands[position] = Value::literal(operands[position].payload() & !ANY_OFFSET.bits() | kind.bits());
         }
         // The image may also be bound as a storage image.
-        self.number(op, ty, &operands, self.current_from[memory_kind(StorageClass::Image)])
+        self.number(op, ty, &operands, self.current_from[Memory::Image as usize])
     }
 
     fn simplify(&mut self, op: Op, ty: Type, operands: &[Value]) -> Option<Value> {
@@ -305,9 +315,9 @@ impl<'a> Writer<'a> {
         if volatile_access || (self.flags | self.flags(self.root(pointer))).contains(Flags::VOLATILE) {
             return self.push(S::Load, ty, operands);
         }
-        match self.last_store[memory_kind(class)] {
+        match self.last_store[Memory::of(class) as usize] {
             Some((stored_to, value)) if stored_to == pointer && self.before.is_none() && self.optimizing() => value,
-            _ => self.number(S::Load.into(), ty, operands, self.current_from[memory_kind(class)]),
+            _ => self.number(S::Load.into(), ty, operands, self.current_from[Memory::of(class) as usize]),
         }
     }
 
@@ -315,15 +325,12 @@ impl<'a> Writer<'a> {
     pub fn store(&mut self, operands: &[Value]) {
         let (class, _) = self.as_pointer(self.ty(operands[0])).expect("a pointer");
         // A store to a buffer stays, because the host expects the buffer among the shader's descriptors.
-        if self.is_undef(operands[1])
-            && self.optimizing()
-            && memory_kind(class) != memory_kind(StorageClass::StorageBuffer)
-        {
+        if self.is_undef(operands[1]) && self.optimizing() && Memory::of(class) != Memory::Buffer {
             return;
         }
         self.push(S::Store, Type::VOID, operands);
-        self.current_from[memory_kind(class)] = self.next_index();
-        self.last_store[memory_kind(class)] = Some((operands[0], operands[1]));
+        self.current_from[Memory::of(class) as usize] = self.next_index();
+        self.last_store[Memory::of(class) as usize] = Some((operands[0], operands[1]));
     }
 }
 
@@ -339,13 +346,12 @@ const ANY_OFFSET: ImageOperands = ImageOperands::OFFSET.union(ImageOperands::CON
 
 /// For an image access with an offset: the position of the mask, and the offset.
 pub(super) fn image_offset(op: Op, operands: &[Value]) -> Option<(usize, Value)> {
-    use spirv::ImageOperands as Mask;
     if !reads_texels(op) {
         return None;
     }
     let position = operands.iter().position(|operand| operand.small_literal().is_some())?;
-    let mask = Mask::from_bits_retain(operands[position].payload());
-    let before =
-        (mask & (Mask::BIAS | Mask::LOD | Mask::GRAD)).bits().count_ones() + u32::from(mask.contains(Mask::GRAD));
+    let mask = ImageOperands::from_bits_retain(operands[position].payload());
+    let before = (mask & (ImageOperands::BIAS | ImageOperands::LOD | ImageOperands::GRAD)).bits().count_ones()
+        + u32::from(mask.contains(ImageOperands::GRAD));
     mask.intersects(ANY_OFFSET).then(|| (position, operands[position + 1 + before as usize]))
 }
