@@ -58,7 +58,6 @@ fn run() -> Outcome {
     match (subcommand, Dialect::from_name(subcommand)) {
         (_, Some(dialect)) => compile::run(dialect, args.split_off(1)),
         ("build", _) => build::run(&args[1..]),
-        #[cfg(feature = "lsp")]
         ("lsp", _) => hlslc_lsp::serve_stdio().map(|()| true),
         ("completions", _) => completions::run(&args[1..]),
         _ => compile::run(Dialect::Dxc, args),

@@ -4,7 +4,6 @@ mod build;
 mod cmake;
 mod compile;
 mod intrinsics;
-#[cfg(feature = "lsp")]
 mod neovim;
 
 use std::fs;
