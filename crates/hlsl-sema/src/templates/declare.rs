@@ -89,7 +89,9 @@ impl Checker<'_> {
                 _ => Entity::Template(template),
             };
             self.bind(name, entity, loc);
-        } else if self.primary(owner, name).is_some() {
+        } else if let Some(primary) = self.primary(owner, name) {
+            // A full specialisation is kept under the id of the instance that it replaces.
+            let owner = template.exact.as_ref().map_or(owner, |args| primary.instance_id(args));
             self.add_symbol(owner, name, Entity::Specialization(template), loc);
         } else {
             self.error(loc.offset, format!("'{name}' is specialised, but no such template is declared here"));

@@ -8,7 +8,6 @@ use super::{Bindings, Instance, Template, TemplateKind, deduce::Deduction, patte
 use crate::{
     checker::Checker,
     decl::{DeclId, Modifiers, StructDef},
-    fingerprint::fingerprint,
     scope::Entity,
     types::{TemplateArg, Type},
 };
@@ -21,14 +20,14 @@ impl Checker<'_> {
         args: Vec<TemplateArg>,
         offset: u32,
     ) -> Option<Entity> {
-        if let Some(known) = self.instances.get(&DeclId(fingerprint((template.id, &args)))) {
+        if let Some(known) = self.instances.get(&template.instance_id(&args)) {
             return Some(known.clone());
         }
         let owner = template.scope.owner();
         let primary =
             self.primary(owner, &template.name).filter(|latest| latest.id == template.id).unwrap_or(template.clone());
         let bindings = self.bind_with_any_defaults(&primary, args, offset)?;
-        let id = DeclId(fingerprint((primary.id, &bindings.args)));
+        let id = primary.instance_id(&bindings.args);
         if let Some(known) = self.instances.get(&id) {
             return Some(known.clone());
         }
@@ -80,16 +79,16 @@ impl Checker<'_> {
         args: &[TemplateArg],
         offset: u32,
     ) -> Option<(Arc<Template>, Bindings)> {
-        let mut partial = Vec::new();
-        for (entity, ..) in self.declarations(primary.scope.owner(), &primary.name) {
-            match entity {
-                Entity::Specialization(full) if full.exact.as_deref() == Some(args) => {
-                    return Some((full.clone(), Bindings::default()));
-                }
-                Entity::Specialization(other) if other.exact.is_none() => partial.push(other.clone()),
-                _ => {}
-            }
+        let kept_under = |owner| {
+            self.declarations(owner, &primary.name).filter_map(|(entity, ..)| match entity {
+                Entity::Specialization(template) => Some(template.clone()),
+                _ => None,
+            })
+        };
+        if let Some(full) = kept_under(primary.instance_id(args)).next() {
+            return Some((full, Bindings::default()));
         }
+        let mut partial: Vec<_> = kept_under(primary.scope.owner()).collect();
         partial.sort_by_key(|template| std::cmp::Reverse(template.specificity));
         partial.into_iter().find_map(|template| {
             let bindings = self.silently(|checker| checker.fit_pattern(primary, &template, args, offset))?;

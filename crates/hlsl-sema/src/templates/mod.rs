@@ -66,6 +66,10 @@ pub(crate) struct Instance {
 }
 
 impl Template {
+    fn instance_id(&self, args: &[TemplateArg]) -> DeclId {
+        DeclId(fingerprint((self.id, args)))
+    }
+
     fn node(&self) -> Option<ast::Template<'_>> {
         let root = self.source.tree.as_ref()?.root();
         let mut around = std::iter::successors(Some(root), |node| {
@@ -112,7 +116,7 @@ struct Bindings {
 
 impl Bindings {
     fn scope(&self, template: &Template) -> Scope {
-        template.scope.with_bindings(self.names.clone(), DeclId(fingerprint((template.id, &self.args))), true)
+        template.scope.with_bindings(self.names.clone(), template.instance_id(&self.args), true)
     }
 }
 
