@@ -80,14 +80,7 @@ impl Emitter<'_> {
             // Written by its users, in their blocks.
             Op::Spv(S::SampledImage) => return,
             Op::Spv(S::CopyLogical) if self.options.target.spirv < (1, 4) => {
-                let (source, mut budget) = (self.id(operands[0]), MAX_COPIED_PARTS);
-                let parts = self.copy_parts(source, module.ty(operands[0]), module.ty(inst), &mut budget);
-                if budget == 0 {
-                    self.error(format!(
-                        "below SPIR-V 1.4, at most {MAX_COPIED_PARTS} elements can change layout at once"
-                    ));
-                }
-                (S::CompositeConstruct as Word, parts)
+                (S::CompositeConstruct as Word, self.parts_for_copy(operands[0], module.ty(inst)))
             }
             Op::Spv(op) => {
                 let mut words = self.encode(operands);
@@ -131,6 +124,16 @@ impl Emitter<'_> {
         self.code.push_parts(opcode, &head, operands);
         self.annotate(inst, head[1]);
         self.describe_value(inst);
+    }
+
+    /// What to construct a `to` from, where there is no `OpCopyLogical` to make it of `source`.
+    fn parts_for_copy(&mut self, source: Value, to: Type) -> Words {
+        let (id, mut budget) = (self.id(source), MAX_COPIED_PARTS);
+        let parts = self.copy_parts(id, self.module.ty(source), to, &mut budget);
+        if budget == 0 {
+            self.error(format!("below SPIR-V 1.4, at most {MAX_COPIED_PARTS} elements can change layout at once"));
+        }
+        parts
     }
 
     /// The parts of the composite `source`, each with the type that it has in `to`.

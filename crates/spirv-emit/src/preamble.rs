@@ -26,10 +26,8 @@ impl Emitter<'_> {
             self.require(Capability::VulkanMemoryModel);
         }
         let (capabilities, extensions) = self.settle_requirements();
-        let addressing = match capabilities.contains(&(Capability::PhysicalStorageBufferAddresses as Word)) {
-            true => AddressingModel::PhysicalStorageBuffer64,
-            false => AddressingModel::Logical,
-        };
+        let has_addresses = capabilities.contains(&(Capability::PhysicalStorageBufferAddresses as Word));
+        let addressing = if has_addresses { AddressingModel::PhysicalStorageBuffer64 } else { AddressingModel::Logical };
         let memory = if self.vulkan_model { MemoryModel::Vulkan } else { MemoryModel::GLSL450 };
         head.capabilities.extend(capabilities.into_iter().map(|word| instruction(S::Capability, vec![word.into()])));
         head.extensions.extend(extensions.into_iter().map(|name| instruction(S::Extension, vec![name.into()])));
@@ -94,7 +92,7 @@ impl Emitter<'_> {
         variables
     }
 
-    pub fn has_decoration(&self, value: Value, kind: Decoration) -> bool {
+    fn has_decoration(&self, value: Value, kind: Decoration) -> bool {
         self.module.decorations(value).iter().any(|decoration| decoration.kind == kind)
     }
 

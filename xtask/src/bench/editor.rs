@@ -18,13 +18,23 @@ pub struct Editor {
     document: String,
     /// Numbers both the requests and the document's versions.
     count: u32,
+    /// Where typing starts, and how much has been typed there.
+    line: usize,
+    column: usize,
+    typed: usize,
 }
 
 impl Editor {
-    pub fn open(compiler: &Path, workspace: &Path, file: &Path, text: &str) -> Result<Editor> {
+    /// Opens `file`, with an empty statement at `offset` to type into.
+    pub fn open(compiler: &Path, workspace: &Path, file: &Path, offset: usize) -> Result<Editor> {
+        let mut text = String::from_utf8_lossy(&std::fs::read(file)?).into_owned();
+        text.insert(offset, ';');
+        let line = text[..offset].matches('\n').count();
+        let column = text[..offset].rsplit('\n').next().unwrap_or_default().encode_utf16().count();
+
         let mut server = Command::new(compiler).arg("lsp").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
         let answers = BufReader::new(server.stdout.take().expect("stdout is piped"));
-        let mut editor = Editor { server, answers, document: uri(file), count: 0 };
+        let mut editor = Editor { server, answers, document: uri(file), count: 0, line, column, typed: 0 };
         let (root, document) = (uri(workspace), json!({"uri": editor.document, "languageId": "hlsl", "version": 0, "text": text}));
         let settings = json!({"capabilities": {}, "rootUri": root, "workspaceFolders": [{"uri": root, "name": "bench"}]});
         editor.exchange(&[json!({"id": 0, "method": "initialize", "params": settings})], |answer| answer["id"] == 0)?;
@@ -33,25 +43,33 @@ impl Editor {
         Ok(editor)
     }
 
-    /// Seconds from inserting `text` at `position` until the diagnostics arrive.
-    pub fn diagnose(&mut self, position: &Value, text: &str) -> Result<f64> {
-        let insertion = self.insertion(position, text);
-        self.exchange(&[insertion], |answer| answer["method"] == DIAGNOSTICS)
+    /// Seconds from typing a name that is not declared until the diagnostics that mention it arrive.
+    pub fn diagnose(&mut self) -> Result<f64> {
+        let (change, name) = self.type_name();
+        self.exchange(&[change], |answer| answer["method"] == DIAGNOSTICS && answer.to_string().contains(&name))
     }
 
-    /// Seconds from inserting `text` at `position` until the completions for that place arrive.
-    pub fn complete(&mut self, position: &Value, text: &str) -> Result<f64> {
-        let insertion = self.insertion(position, text);
-        let (id, params) = (self.count, json!({"textDocument": {"uri": self.document}, "position": position}));
+    /// Seconds from typing a name until its completions arrive.
+    pub fn complete(&mut self) -> Result<f64> {
+        let (change, _) = self.type_name();
+        let (id, params) = (self.count, json!({"textDocument": {"uri": self.document}, "position": self.cursor()}));
         let request = json!({"id": id, "method": "textDocument/completion", "params": params});
-        self.exchange(&[insertion, request], |answer| answer["id"] == id && !answer["result"].is_null())
+        self.exchange(&[change, request], |answer| answer["id"] == id && !answer["result"].is_null())
     }
 
-    fn insertion(&mut self, position: &Value, text: &str) -> Value {
+    /// The notification that replaces what was typed before by a new name, and that name.
+    fn type_name(&mut self) -> (Value, String) {
         self.count += 1;
-        let change = json!({"range": {"start": position, "end": position}, "text": text});
+        let (name, end) = (format!("typed{}", self.count), self.cursor());
+        self.typed = 0;
+        let change = json!({"range": {"start": self.cursor(), "end": end}, "text": name});
+        self.typed = name.len();
         let params = json!({"textDocument": {"uri": self.document, "version": self.count}, "contentChanges": [change]});
-        json!({"method": "textDocument/didChange", "params": params})
+        (json!({"method": "textDocument/didChange", "params": params}), name)
+    }
+
+    fn cursor(&self) -> Value {
+        json!({"line": self.line, "character": self.column + self.typed})
     }
 
     /// Sends `messages`, and gives the seconds until the awaited answer has been read, though not yet parsed.
@@ -94,10 +112,4 @@ fn uri(path: &Path) -> String {
     const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b':');
     let path = path.to_string_lossy().replace('\\', "/");
     format!("file:///{}", utf8_percent_encode(path.trim_start_matches(['/', '?']), ESCAPED))
-}
-
-/// The protocol's position for the end of `text`.
-pub fn position_after(text: &str) -> Value {
-    let last_line = text.rsplit('\n').next().unwrap_or_default();
-    json!({"line": text.matches('\n').count(), "character": last_line.encode_utf16().count()})
 }

@@ -7,7 +7,7 @@ use std::process::Command;
 use anyhow::{Context, Result};
 use regex_lite::Regex;
 
-use super::editor::{Editor, position_after};
+use super::editor::Editor;
 use super::{Bench, batch};
 use super::jobs::Job;
 use super::measure::{self, beside_dxc, median};
@@ -40,15 +40,14 @@ pub fn run(bench: &Bench) -> Result<()> {
     print("session: new SPIR-V", session[0]);
     print("session: diagnostics", session[1]);
 
-    let text = String::from_utf8_lossy(&fs::read(&site.file)?).into_owned();
     fs::write(bench.scratch("shaders.toml"), batch::manifest_text(std::slice::from_ref(job), &[])?)?;
-    let mut editor = Editor::open(bench.ours.path(), bench.scratch.path(), &site.file, &text)?;
-    let position = position_after(&text[..site.offset]);
-    let statement = |index| format!(" float edited{index} = 0;");
-    let times = (0..KEYSTROKES).map(|index| editor.diagnose(&position, &statement(index)));
-    print("editor: diagnostics", median(times.collect::<Result<Vec<_>>>()?.into_iter()));
-    let times = (KEYSTROKES..2 * KEYSTROKES).map(|index| editor.complete(&position, &statement(index)));
-    print("editor: completion", median(times.collect::<Result<Vec<_>>>()?.into_iter()));
+    let mut editor = Editor::open(bench.ours.path(), bench.scratch.path(), &site.file, site.offset)?;
+    let mut typically = |action: fn(&mut Editor) -> Result<f64>| {
+        let times = (0..KEYSTROKES).map(|_| action(&mut editor)).collect::<Result<Vec<_>>>()?;
+        anyhow::Ok(median(times.into_iter()))
+    };
+    print("editor: diagnostics", typically(Editor::diagnose)?);
+    print("editor: completion", typically(Editor::complete)?);
     Ok(())
 }
 

@@ -11,7 +11,7 @@ const NEVER: Minor = Minor::MAX;
 macro_rules! extensions {
     ($($variant:ident $name:literal $from:literal $core:tt [$($capability:ident)*])*) => {
         /// A SPIR-V extension.
-        #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+        #[derive(Clone, Copy, PartialEq, Eq)]
         pub(crate) enum Extension { $($variant,)* }
 
         impl Extension {

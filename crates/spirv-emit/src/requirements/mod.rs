@@ -36,15 +36,16 @@ impl<'a> Emitter<'a> {
     }
 
     pub fn require_extension(&mut self, extension: impl Into<Option<Extension>>) {
-        let known = &mut self.requirements.extensions;
-        known.extend(
-            extension.into().filter(|new| known.iter().all(|(old, _)| old != new)).map(|new| (new, self.location)),
-        );
+        let Some(extension) = extension.into() else { return };
+        if self.requirements.extensions.iter().all(|(known, _)| *known != extension) {
+            self.requirements.extensions.push((extension, self.location));
+        }
     }
 
-    fn has(&self, capability: Capability) -> bool {
-        self.module.capabilities.contains(&(capability as Word))
-            || self.requirements.capabilities.iter().any(|(known, _)| *known == capability)
+    /// Goes to the first place that needed a capability that `is_sought`, and says whether there is one.
+    fn go_to_need(&mut self, is_sought: impl Fn(Capability) -> bool) -> bool {
+        let found = self.requirements.capabilities.iter().find(|&&(capability, _)| is_sought(capability));
+        found.map(|&(_, location)| self.location = location).is_some()
     }
 
     fn is_asked_for(&self, extension: Extension) -> bool {
@@ -57,67 +58,58 @@ impl<'a> Emitter<'a> {
 
     /// The capabilities and extensions to declare. What the target lacks is reported.
     pub fn settle_requirements(&mut self) -> (Vec<Word>, Vec<&'a str>) {
-        if self.module.entry_points.is_empty() {
-            self.require(Capability::Shader);
-            self.require(Capability::Linkage);
-        }
-        self.check_linkage();
-        if let Some(location) = self.requirements.acceleration_structure
-            && ![Capability::RayTracingKHR, Capability::RayTracingNV, Capability::RayQueryKHR]
-                .iter()
-                .any(|&c| self.has(c))
-        {
-            self.location = location;
-            self.require(if self.is_allowed(Extension::RayQuery) {
-                Capability::RayQueryKHR
-            } else {
-                Capability::RayTracingKHR
-            });
-        }
-
-        let mut inferred = std::mem::take(&mut self.requirements.capabilities);
-        inferred.sort_by_key(|&(capability, _)| capability);
-        let is_wave = |capability: &Capability| {
-            (Capability::GroupNonUniform..=Capability::GroupNonUniformQuad).contains(capability)
-        };
-        if let Some(&(_, location)) = inferred.iter().find(|(capability, _)| is_wave(capability)) {
-            self.location = location;
+        self.settle_linkage();
+        self.settle_acceleration_structures();
+        if self.go_to_need(|capability| (Capability::GroupNonUniform..=Capability::GroupNonUniformQuad).contains(&capability)) {
             self.require_version(3, "a wave operation");
         }
-        for &(capability, location) in &inferred {
+
+        let mut capabilities = Vec::new();
+        for (capability, location) in std::mem::take(&mut self.requirements.capabilities) {
             self.location = location;
-            self.require_extension(match Extension::providing(capability) {
-                Some(Extension::ComputeDerivatives) if self.is_asked_for(Extension::NvComputeDerivatives) => {
-                    Some(Extension::NvComputeDerivatives)
-                }
-                extension => extension,
-            });
+            self.require_extension(self.provider(capability));
+            capabilities.push(capability as Word);
         }
-        let mut capabilities: Vec<Word> = inferred.iter().map(|&(capability, _)| capability as Word).collect();
-        for &word in &self.module.capabilities {
-            if !capabilities.contains(&word) && !Capability::from_u32(word).is_some_and(tables::is_for_a_number_type) {
-                capabilities.push(word);
-            }
-        }
+        let is_inferred = |word: &Word| Capability::from_u32(*word).is_some_and(tables::is_for_a_number_type);
+        capabilities.extend(self.module.capabilities.iter().filter(|word| !is_inferred(word)));
+        capabilities.sort_unstable();
+        capabilities.dedup();
         (capabilities, self.settle_extensions())
     }
 
-    fn check_linkage(&mut self) {
-        let linkage = self.requirements.capabilities.iter().find(|(capability, _)| *capability == Capability::Linkage);
-        if let Some(&(_, location)) = linkage.filter(|_| !self.options.target.allows_linkage) {
+    fn provider(&self, capability: Capability) -> Option<Extension> {
+        Some(match Extension::providing(capability)? {
+            Extension::ComputeDerivatives if self.is_asked_for(Extension::NvComputeDerivatives) => {
+                Extension::NvComputeDerivatives
+            }
+            extension => extension,
+        })
+    }
+
+    fn settle_linkage(&mut self) {
+        let mut what = "linkage";
+        if self.module.entry_points.is_empty() {
+            what = "a library without entry points";
+            self.require(Capability::Shader);
+            self.require(Capability::Linkage);
+        }
+        if !self.options.target.allows_linkage && self.go_to_need(|capability| capability == Capability::Linkage) {
+            self.error(format!("Vulkan does not allow {what}; for a linker, use -fspv-target-env=universal1.5"));
+        }
+    }
+
+    fn settle_acceleration_structures(&mut self) {
+        use Capability::{RayQueryKHR, RayTracingKHR, RayTracingNV};
+        let Some(location) = self.requirements.acceleration_structure else { return };
+        if !self.go_to_need(|capability| matches!(capability, RayQueryKHR | RayTracingKHR | RayTracingNV)) {
             self.location = location;
-            let what = if self.module.entry_points.is_empty() { "a library without entry points" } else { "linkage" };
-            self.error(format!(
-                "Vulkan does not allow {what}; for a linker, compile with -fspv-target-env=universal1.5"
-            ));
+            self.require(if self.is_allowed(Extension::RayQuery) { RayQueryKHR } else { RayTracingKHR });
         }
     }
 
     fn settle_extensions(&mut self) -> Vec<&'a str> {
         let mut names: Vec<&str> = self.module.extensions.iter().map(|name| name.as_str()).collect();
-        let mut inferred = std::mem::take(&mut self.requirements.extensions);
-        inferred.sort();
-        for (extension, location) in inferred {
+        for (extension, location) in std::mem::take(&mut self.requirements.extensions) {
             let (name, (first, built_in)) = (extension.name(), extension.versions());
             if self.options.target.spirv.1 >= built_in || names.iter().any(|given| extension.is_provided_by(given)) {
                 continue;
