@@ -1,27 +1,30 @@
 //! Just enough of a language client to time `hlslc lsp` from a keystroke to the last byte of its answer.
 
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::{BufRead, BufReader, Write};
+use std::iter::from_fn;
 use std::path::Path;
-use std::process::{Child, ChildStdout, Command, Stdio};
-use std::time::Instant;
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{self, Receiver};
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
+const PATIENCE: Duration = Duration::from_secs(10);
 const DIAGNOSTICS: &str = "textDocument/publishDiagnostics";
 
 /// A server with one open document.
 pub struct Editor {
     server: Child,
-    answers: BufReader<ChildStdout>,
+    /// Each message of the server's, and when its last byte was read.
+    answers: Receiver<(Vec<u8>, Instant)>,
     document: String,
     /// Numbers both the requests and the document's versions.
     count: u32,
-    /// Where typing starts, and how much has been typed there.
-    line: usize,
-    column: usize,
-    typed: usize,
+    /// The text on each side of the place that is typed at.
+    before: String,
+    after: String,
 }
 
 impl Editor {
@@ -29,17 +32,24 @@ impl Editor {
     pub fn open(compiler: &Path, workspace: &Path, file: &Path, offset: usize) -> Result<Editor> {
         let mut text = String::from_utf8_lossy(&std::fs::read(file)?).into_owned();
         text.insert(offset, ';');
-        let line = text[..offset].matches('\n').count();
-        let column = text[..offset].rsplit('\n').next().unwrap_or_default().encode_utf16().count();
+        let (before, after) = (text[..offset].to_owned(), text[offset..].to_owned());
 
         let mut server = Command::new(compiler).arg("lsp").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
-        let answers = BufReader::new(server.stdout.take().expect("stdout is piped"));
-        let mut editor = Editor { server, answers, document: uri(file), count: 0, line, column, typed: 0 };
-        let (root, document) = (uri(workspace), json!({"uri": editor.document, "languageId": "hlsl", "version": 0, "text": text}));
-        let settings = json!({"capabilities": {}, "rootUri": root, "workspaceFolders": [{"uri": root, "name": "bench"}]});
+        let (mut output, (sender, answers)) =
+            (BufReader::new(server.stdout.take().expect("stdout is piped")), mpsc::channel());
+        std::thread::spawn(move || {
+            from_fn(|| read(&mut output)).try_for_each(|body| sender.send((body, Instant::now())))
+        });
+        let mut editor = Editor { server, answers, document: uri(file), count: 0, before, after };
+        let (root, document) =
+            (uri(workspace), json!({"uri": editor.document, "languageId": "hlsl", "version": 0, "text": text}));
+        let settings =
+            json!({"capabilities": {}, "rootUri": root, "workspaceFolders": [{"uri": root, "name": "bench"}]});
         editor.exchange(&[json!({"id": 0, "method": "initialize", "params": settings})], |answer| answer["id"] == 0)?;
         let opened = json!({"method": "textDocument/didOpen", "params": {"textDocument": document}});
-        editor.exchange(&[json!({"method": "initialized", "params": {}}), opened], |answer| answer["method"] == DIAGNOSTICS)?;
+        editor.exchange(&[json!({"method": "initialized", "params": {}}), opened], |answer| {
+            answer["method"] == DIAGNOSTICS
+        })?;
         Ok(editor)
     }
 
@@ -51,8 +61,10 @@ impl Editor {
 
     /// Seconds from typing a name until its completions arrive.
     pub fn complete(&mut self) -> Result<f64> {
-        let (change, _) = self.type_name();
-        let (id, params) = (self.count, json!({"textDocument": {"uri": self.document}, "position": self.cursor()}));
+        let (change, name) = self.type_name();
+        let column = self.before.rsplit('\n').next().unwrap_or_default().encode_utf16().count() + name.len();
+        let position = json!({"line": self.before.matches('\n').count(), "character": column});
+        let (id, params) = (self.count, json!({"textDocument": {"uri": self.document}, "position": position}));
         let request = json!({"id": id, "method": "textDocument/completion", "params": params});
         self.exchange(&[change, request], |answer| answer["id"] == id && !answer["result"].is_null())
     }
@@ -60,16 +72,10 @@ impl Editor {
     /// The notification that replaces what was typed before by a new name, and that name.
     fn type_name(&mut self) -> (Value, String) {
         self.count += 1;
-        let (name, end) = (format!("typed{}", self.count), self.cursor());
-        self.typed = 0;
-        let change = json!({"range": {"start": self.cursor(), "end": end}, "text": name});
-        self.typed = name.len();
+        let name = format!("typed{}", self.count);
+        let change = json!({"text": format!("{}{name}{}", self.before, self.after)});
         let params = json!({"textDocument": {"uri": self.document, "version": self.count}, "contentChanges": [change]});
         (json!({"method": "textDocument/didChange", "params": params}), name)
-    }
-
-    fn cursor(&self) -> Value {
-        json!({"line": self.line, "character": self.column + self.typed})
     }
 
     /// Sends `messages`, and gives the seconds until the awaited answer has been read, though not yet parsed.
@@ -82,24 +88,23 @@ impl Editor {
         };
         let bytes: String = messages.iter().map(frame).collect();
         let start = Instant::now();
+        let mut end = start;
         self.server.stdin.as_mut().expect("stdin is piped").write_all(bytes.as_bytes())?;
-        loop {
-            let (body, seconds) = (self.read()?, start.elapsed().as_secs_f64());
-            let answer: Value = serde_json::from_slice(&body)?;
-            if is_awaited(&answer) {
-                return Ok(seconds);
-            }
-            anyhow::ensure!(answer["id"].is_null() || !answer["method"].is_null(), "unexpected answer: {answer}");
+        let mut answer = Value::Null;
+        while !is_awaited(&answer) {
+            let (body, arrival) =
+                self.answers.recv_timeout(PATIENCE).with_context(|| format!("the last answer was {answer}"))?;
+            (answer, end) = (serde_json::from_slice(&body)?, arrival);
         }
+        Ok((end - start).as_secs_f64())
     }
+}
 
-    fn read(&mut self) -> Result<Vec<u8>> {
-        let mut headers = (&mut self.answers).lines().map_while(Result::ok).take_while(|line| !line.is_empty());
-        let length = headers.by_ref().filter_map(|line| line.strip_prefix("Content-Length: ")?.parse().ok()).last();
-        let mut body = vec![0; length.context("the language server has stopped")?];
-        self.answers.read_exact(&mut body)?;
-        Ok(body)
-    }
+fn read(output: &mut impl BufRead) -> Option<Vec<u8>> {
+    let headers = output.lines().map_while(Result::ok).take_while(|line| !line.is_empty());
+    let mut body = vec![0; headers.filter_map(|line| line.strip_prefix("Content-Length: ")?.parse().ok()).last()?];
+    output.read_exact(&mut body).ok()?;
+    Some(body)
 }
 
 impl Drop for Editor {
