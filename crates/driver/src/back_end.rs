@@ -88,12 +88,13 @@ fn lowering_options(Options { lowering, optimizer, debug, .. }: &Options) -> hls
     hlsl_lower::Options { keep_variables: optimizer.disabled || debug.non_semantic, ..lowering.clone() }
 }
 
-fn optimizer_options(Options { optimizer, lowering, .. }: &Options) -> hlslc_ir::Options {
+fn optimizer_options(Options { optimizer, lowering, debug, .. }: &Options) -> hlslc_ir::Options {
     hlslc_ir::Options {
         level: if optimizer.disabled { Level::Legalize } else { Level::Full },
         ieee_strict: lowering.ieee_strict,
         select_takes_scalar: lowering.target.spirv >= (1, 4),
         keep_unused_globals: lowering.bindings.preserve,
+        keep_unused_locals: debug.non_semantic || debug.lines || lowering.is_glslang(),
         drop_unread_members: optimizer.for_size && !optimizer.disabled,
         verify_each: optimizer.verify_each,
         print_after: optimizer.print_after.clone(),

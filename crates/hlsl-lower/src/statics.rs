@@ -10,6 +10,7 @@ use hlsl_sema::{
     attribute::AttributeKind,
     decl::{DeclId, Global, Storage},
     hir::{ExprId, ExprKind, Fragment},
+    types::Type,
 };
 use hlslc_ir::{self as ir, Flags, Func, Value};
 use rustc_hash::FxHashMap;
@@ -67,6 +68,11 @@ impl<'a> Context<'a> {
         let var = &global.var;
         if let Some(scalars) = global.constant() {
             return Ok(Typed::new(self.constant(&var.ty, scalars)?, &var.ty).into());
+        }
+        if var.ty == Type::String {
+            let text = self.program.initializer(global.id);
+            let text = text.ok_or_else(|| self.error(format!("the string '{}' has no value", var.name)))?;
+            return Ok(self.fragment(text)?.into());
         }
         let pointee = self.ir_type(&var.ty)?;
         let is_shared = global.storage == Storage::GroupShared;

@@ -310,7 +310,9 @@ fn negate_if_y(cx: &mut Context, scalar: Typed, lane: Value) -> Lowered<Typed> {
 fn resource(cx: &mut Context, descriptor: usize, position: Option<Value>, ty: &Type) -> Lowered<Place> {
     if matches!(cx.interface.descriptors[descriptor].contents, Contents::CombinedSampler) {
         resource_variables::mark_used(cx, descriptor);
-        return Ok(Typed::new(cx.undefined(ty)?, ty).into());
+        // Not an undefined value, which could be taken for any sampler that it meets after a branch.
+        let sampler = cx.ir_type(ty)?;
+        return Ok(Typed::new(cx.b.zero(sampler), ty).into());
     }
     let variable = resource_variables::variable(cx, descriptor)?;
     let mut place = Place::memory(&cx.b, variable, ty);
@@ -321,7 +323,7 @@ fn resource(cx: &mut Context, descriptor: usize, position: Option<Value>, ty: &T
     if !matches!(cx.interface.descriptors[descriptor].contents, Contents::CombinedTexture) {
         return Ok(place);
     }
-    // The optimiser turns this image, joined with an undefined sampler, back into the pair.
+    // The optimiser turns this image, joined with a null sampler, back into the pair.
     let (pair, image) = (cx.load(&place)?.value, cx.ir_type(ty)?);
     Ok(Typed::new(cx.b.emit(S::Image, image, &[pair]), ty).into())
 }

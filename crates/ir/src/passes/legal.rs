@@ -39,6 +39,9 @@ fn fault(module: &Module, inst: Value) -> Option<&'static str> {
     };
     match op {
         _ if operands.first().is_some_and(is_unset) => Some("this resource is used before it is assigned"),
+        Op::Spv(S::SampledImage) if module.op(operands[1]) == Op::Spv(S::ConstantNull) => {
+            Some("a combined image sampler's sampler can only be used with a combined image")
+        }
         Op::Param if module.parent(inst).and_then(|region| module.owner(region)).is_none() => None,
         Op::Param | Op::Result | Op::Spv(S::Select | S::CompositeConstruct) if module.holds_resource(ty) => {
             Some(UNRESOLVED)

@@ -66,6 +66,8 @@ pub struct Options {
     pub select_takes_scalar: bool,
     /// Keep global variables that nothing uses.
     pub keep_unused_globals: bool,
+    /// At [`Level::Legalize`], keep local variables that nothing reads, for a debugger or a listing to show.
+    pub keep_unused_locals: bool,
     /// Drop the members of uniform blocks that nothing reads.
     pub drop_unread_members: bool,
     /// Check the module's invariants after each pass.

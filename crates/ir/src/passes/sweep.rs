@@ -39,7 +39,9 @@ pub(super) fn sweep(module: &mut Module, options: &Options) {
 fn is_root(module: &Module, inst: Value, options: &Options) -> bool {
     match module.op(inst) {
         Op::Spv(S::Store) => !is_local(module, module.root(module.operands(inst)[0])),
-        Op::Spv(S::Variable) => options.level == Level::Legalize && module.is_storable(module.pointee(inst)),
+        Op::Spv(S::Variable) => {
+            options.level == Level::Legalize && options.keep_unused_locals && module.is_storable(module.pointee(inst))
+        }
         Op::Spv(S::Load | S::ImageRead) => reads_shared_state(module, inst),
         Op::Spv(S::Unreachable) | Op::Exit | Op::Continue | Op::Repeat => false,
         Op::Param => module.parent(inst).and_then(|region| module.owner(region)).is_none(),

@@ -37,5 +37,5 @@ fn check(text: &str, expected: Expect) {
 }
 
 fn check_legalized(text: &str, expected: Expect) {
-    expected.assert_eq(&optimized(text, &Options { level: Level::Legalize, ..options() }));
+    expected.assert_eq(&optimized(text, &Options { level: Level::Legalize, keep_unused_locals: true, ..options() }));
 }

@@ -192,7 +192,7 @@ impl Cloner<'_> {
                 parts.iter_mut().for_each(|part| *part = self.materialize(*part));
                 // The image of a combined image sampler, given no sampler of its own, is that pair again.
                 if shape == Shape::SampledImage
-                    && self.out.is_undef(parts[1])
+                    && self.out.op(parts[1]) == Op::Spv(S::ConstantNull)
                     && let Some(&[pair]) = self.out.defined_by(parts[0], S::Image)
                 {
                     return pair;
