@@ -70,7 +70,10 @@ impl Harness {
         let expected: Vec<u32> = programs.iter().map(|program| program.hash).collect();
         for level in LEVELS {
             let mut command = Command::new(&self.compiler);
-            command.args(["-spirv", "-T", "cs_6_0", "-no-warnings", level, "-Fo"]).arg(&module).arg(&source);
+            command
+                .args(["-spirv", "-T", "cs_6_0", "-no-warnings", "--verify-each", level, "-Fo"])
+                .arg(&module)
+                .arg(&source);
             let compiled = process::capture(&mut command)?;
             ensure!(compiled.code == Some(0), "{level} does not compile:\n{}", compiled.log);
             self.tools.validate(&module, &[]).map_err(|error| error.context(level))?;
