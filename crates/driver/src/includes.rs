@@ -53,8 +53,11 @@ impl<'a> Resolver<'a> {
     }
 
     fn open(&mut self, path: &Path) -> &Result<SourceFile, ReadError> {
-        self.tried.entry(self.files.identity(path)).or_insert_with_key(|identity| {
-            (self.lex)(identity).map(|lexed| SourceFile { path: path.to_string_lossy().into(), lexed })
+        let identity = self.files.identity(path);
+        // Windows opens one file under any letter case, and `#pragma once` must know that it is the same.
+        let key = if cfg!(windows) { identity.as_os_str().to_ascii_lowercase().into() } else { identity.clone() };
+        self.tried.entry(key).or_insert_with(|| {
+            (self.lex)(&identity).map(|lexed| SourceFile { path: path.to_string_lossy().into(), lexed })
         })
     }
 
