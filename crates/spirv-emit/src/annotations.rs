@@ -84,7 +84,7 @@ impl Emitter<'_> {
     fn declare_aliasing(&mut self, value: Value, id: Word) {
         let module = self.module;
         let is_physical = |ty| {
-            matches!(module.as_pointer(module.innermost_element(ty)), Some((StorageClass::PhysicalStorageBuffer, _)))
+            matches!(module.as_pointer(self.innermost_element(ty)), Some((StorageClass::PhysicalStorageBuffer, _)))
         };
         let (aliased, restrict) = match module.as_pointer(module.ty(value)) {
             _ if is_physical(module.ty(value)) => (D::Aliased, D::Restrict),
@@ -104,20 +104,5 @@ fn may_be_contracted(op: Op) -> bool {
                 || matches!(op, S::FNegate | S::FAdd | S::FSub | S::FMul | S::FDiv | S::FRem | S::FMod)
         }
         _ => matches!(op, Op::Glsl(_)),
-    }
-}
-
-/// Questions about types that only this crate asks.
-pub(crate) trait TypeQueries {
-    /// What remains of `ty` when all array dimensions are taken off.
-    fn innermost_element(&self, ty: Type) -> Type;
-}
-
-impl TypeQueries for hlslc_ir::Module {
-    fn innermost_element(&self, mut ty: Type) -> Type {
-        while let TypeKind::Array { element, .. } | TypeKind::RuntimeArray { element, .. } = *self.kind(ty) {
-            ty = element;
-        }
-        ty
     }
 }

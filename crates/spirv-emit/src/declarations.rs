@@ -75,6 +75,14 @@ impl<'a> Emitter<'a> {
         (op as Word, operands)
     }
 
+    /// What remains of `ty` when all array dimensions are taken off.
+    pub fn innermost_element(&self, mut ty: Type) -> Type {
+        while let TypeKind::Array { element, .. } | TypeKind::RuntimeArray { element, .. } = *self.module.kind(ty) {
+            ty = element;
+        }
+        ty
+    }
+
     /// The type of a function.
     pub fn signature_id(&mut self, function: &Function) -> Word {
         let module = self.module;

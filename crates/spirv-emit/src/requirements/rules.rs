@@ -6,7 +6,6 @@ use spirv::{BuiltIn, Capability, Decoration, Dim, ExecutionModel, GroupOperation
 
 use super::Extension;
 use super::tables::{self, Descriptor};
-use crate::annotations::TypeQueries;
 use crate::emitter::Emitter;
 
 /// The `sampled` operand of an image that is used without a sampler.
@@ -104,7 +103,7 @@ impl Emitter<'_> {
     }
 
     fn holds_16_bits(&self, ty: Type, seen: &mut FxHashSet<Type>) -> bool {
-        match self.module.kind(self.module.innermost_element(ty)) {
+        match self.module.kind(self.innermost_element(ty)) {
             TypeKind::Struct(data) => {
                 seen.insert(ty) && data.members.iter().any(|member| self.holds_16_bits(member.ty, seen))
             }
@@ -117,7 +116,7 @@ impl Emitter<'_> {
 
     /// The kind of descriptor that a variable, or each element of it, is bound to.
     fn descriptor(&self, class: StorageClass, pointee: Type) -> Option<Descriptor> {
-        Some(match (class, self.module.kind(self.module.innermost_element(pointee))) {
+        Some(match (class, self.module.kind(self.innermost_element(pointee))) {
             (StorageClass::StorageBuffer, _) => Descriptor::StorageBuffer,
             (StorageClass::Uniform, TypeKind::Struct(data)) => {
                 let is_storage = data.decorations.iter().any(|decoration| decoration.kind == Decoration::BufferBlock);
