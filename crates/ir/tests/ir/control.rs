@@ -424,3 +424,72 @@ fn one_constant_side_of_the_test_is_enough_to_unroll() {
     "#]],
     );
 }
+
+#[test]
+fn a_block_covers_an_exit_from_the_second_arm() {
+    let text = r#"
+        @out = Variable ptr<Output, u32>
+        fn #0 "main" void exported {
+          %a = Param bool
+          %b = Param bool
+          %c = Param bool
+          %d = Param bool
+          %block = Block {
+            %outer = If %a {
+              %inner = If %b {
+                %innermost = If %c { Exit %block } { Exit %innermost }
+                Exit %inner
+              } { Exit %inner }
+              Exit %outer
+            } { Exit %block }
+            %later = If %d {
+              %within = If %b { Exit %block } { Exit %within }
+              Exit %later
+            } { Exit %later }
+            Store @out u32(1)
+            Exit %block
+          }
+          Return
+        }"#;
+    check(
+        text,
+        expect![[r#"
+        fn #0 "main" void exported {
+          %0 = Param bool
+          %1 = Param bool
+          %2 = Param bool
+          %3 = Param bool
+          %4 = Block {
+            %5 = If %0 {
+              Exit %5
+            } {
+              Exit %4
+            }
+            %6 = If %1 {
+              %7 = If %2 {
+                Exit %4
+              } {
+                Exit %7
+              }
+              Exit %6
+            } {
+              Exit %6
+            }
+            %8 = If %3 {
+              %9 = If %1 {
+                Exit %4
+              } {
+                Exit %9
+              }
+              Exit %8
+            } {
+              Exit %8
+            }
+            Store @0 u32(1)
+            Exit %4
+          }
+          Return
+        }
+    "#]],
+    );
+}

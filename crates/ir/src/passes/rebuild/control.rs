@@ -7,8 +7,10 @@
 //! A; if c { B; return }; C; return   =>   A; if c { B } else { C }
 //! ```
 
+use std::iter::successors;
 use std::ops::Range;
 
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 use spirv::Op as S;
 
@@ -330,10 +332,7 @@ impl Cloner<'_> {
 
     /// Puts a `Block` around the code of `region` from its first early jump on.
     fn wrap_in_block(&mut self, region: Region, table: &mut Table) {
-        let mut first = table.jumps[0];
-        while let Some(parent) = self.out.parent(first).filter(|&parent| parent != region) {
-            first = self.out.owner(parent).expect("the jump is below the frame's region");
-        }
+        let first = self.earliest_holder(region, &table.jumps);
         let block = self.out.create(Op::Block, Type::VOID, &[]);
         let location = self.out.location;
         self.out.set_location(block, location);
@@ -342,6 +341,18 @@ impl Cloner<'_> {
         self.out.move_tail(Some(first), inner);
         self.out.enter(region);
         self.join(Join::Results(block), table, 0..table.jumps.len());
+    }
+
+    /// The first instruction of `region` that is or contains one of `jumps`. They are not in program order, because an
+    /// arm may have been moved behind its `If`.
+    fn earliest_holder(&self, region: Region, jumps: &[Value]) -> Value {
+        let holder = |&jump: &Value| {
+            let mut outwards = successors(Some(jump), |&inst| self.out.owner(self.out.parent(inst)?));
+            outwards.find(|&inst| self.out.parent(inst) == Some(region)).expect("the jump is below the frame's region")
+        };
+        let mut holders: FxHashSet<Value> = jumps.iter().map(holder).collect();
+        let mut backwards = successors(self.out.last(region), |&inst| self.out.prev(inst));
+        backwards.find(|inst| holders.remove(inst) && holders.is_empty()).expect("the holders are in the region")
     }
 
     /// Sets the slots to a table's one row, and gives the operands in it; nothing if it has no row.
