@@ -165,6 +165,7 @@ fn ordinary_type(ty: &Type, component: u32) -> Type {
             Type::array(ordinary_type(&Type::Vector(scalar, columns), component), Some(rows.into()))
         }
         _ if ty.scalar() == Some(Scalar::Bool) => ty.with_scalar(Scalar::U32),
+        Type::Enum(ref def) if def.underlying == Scalar::U32 => Type::INT,
         _ => ty.clone(),
     }
 }

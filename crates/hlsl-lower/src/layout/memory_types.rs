@@ -98,6 +98,8 @@ fn memory_type(cx: &mut Context, ty: &Type, layout: &Layout, form: Matrices, rul
             Ok(if major == Major::Column && length > 1 { columns_struct(cx, array) } else { array })
         }
         _ if ty.scalar() == Some(Scalar::Bool) => cx.ir_type(&ty.with_scalar(Scalar::U32)),
+        // As in DXC, the host sees an `int` whatever the enumerators are.
+        (Type::Enum(def), _) if def.underlying == Scalar::U32 => Ok(ir::Type::I32),
         _ => cx.ir_type(ty),
     }
 }
