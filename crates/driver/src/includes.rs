@@ -48,7 +48,7 @@ impl<'a> Resolver<'a> {
     pub(crate) fn main_file(&mut self, path: &Path, report: &mut Report<'_>) -> SourceFile {
         self.first_of(path.display(), [path.to_owned()].into_iter()).unwrap_or_else(|message| {
             report.add_error(&message);
-            SourceFile::new(&*path.to_string_lossy(), "")
+            SourceFile::new(&path.to_string_lossy(), "")
         })
     }
 
