@@ -11,6 +11,7 @@ use spirv::{Op as S, StorageClass};
 
 use super::writer::Values;
 use super::{Level, Options};
+use crate::types::Contents;
 use crate::{Effect, Flags, Module, Op, Region, Value};
 
 /// A set of lanes. Any live value that is not a vector has some bit set.
@@ -39,8 +40,10 @@ pub(super) fn sweep(module: &mut Module, options: &Options) {
 fn is_root(module: &Module, inst: Value, options: &Options) -> bool {
     match module.op(inst) {
         Op::Spv(S::Store) => !is_local(module, module.root(module.operands(inst)[0])),
-        Op::Spv(S::Variable) => {
-            options.level == Level::Legalize && options.keep_unused_locals && module.is_storable(module.pointee(inst))
+        // A debugger has nothing to show of a ray query, and an unused one would need its capability.
+        Op::Spv(S::Variable) if options.level == Level::Legalize && options.keep_unused_locals => {
+            let ty = module.pointee(inst);
+            module.is_storable(ty) && !module.contents(ty).contains(Contents::PINNED)
         }
         Op::Spv(S::Load | S::ImageRead) => reads_shared_state(module, inst),
         Op::Spv(S::Unreachable) | Op::Exit | Op::Continue | Op::Repeat => false,
