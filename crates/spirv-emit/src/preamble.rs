@@ -27,7 +27,8 @@ impl Emitter<'_> {
         }
         let (capabilities, extensions) = self.settle_requirements();
         let has_addresses = capabilities.contains(&(Capability::PhysicalStorageBufferAddresses as Word));
-        let addressing = if has_addresses { AddressingModel::PhysicalStorageBuffer64 } else { AddressingModel::Logical };
+        let addressing =
+            if has_addresses { AddressingModel::PhysicalStorageBuffer64 } else { AddressingModel::Logical };
         let memory = if self.vulkan_model { MemoryModel::Vulkan } else { MemoryModel::GLSL450 };
         head.capabilities.extend(capabilities.into_iter().map(|word| instruction(S::Capability, vec![word.into()])));
         head.extensions.extend(extensions.into_iter().map(|name| instruction(S::Extension, vec![name.into()])));

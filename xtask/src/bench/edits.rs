@@ -8,9 +8,9 @@ use anyhow::{Context, Result};
 use regex_lite::Regex;
 
 use super::editor::Editor;
-use super::{Bench, batch};
 use super::jobs::Job;
 use super::measure::{self, beside_dxc, median};
+use super::{Bench, batch};
 use crate::process;
 
 const KEYSTROKES: usize = 25;

@@ -60,7 +60,9 @@ impl<'a> Emitter<'a> {
     pub fn settle_requirements(&mut self) -> (Vec<Word>, Vec<&'a str>) {
         self.settle_linkage();
         self.settle_acceleration_structures();
-        if self.go_to_need(|capability| (Capability::GroupNonUniform..=Capability::GroupNonUniformQuad).contains(&capability)) {
+        if self.go_to_need(|capability| {
+            (Capability::GroupNonUniform..=Capability::GroupNonUniformQuad).contains(&capability)
+        }) {
             self.require_version(3, "a wave operation");
         }
 
