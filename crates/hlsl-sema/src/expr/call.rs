@@ -9,9 +9,10 @@ use smol_str::format_smolstr;
 use super::{Operands, name::last_name, place::Category};
 use crate::{
     checker::Checker,
+    const_eval,
     convert::Style,
     decl::{Function, ParamMode},
-    hir::{Argument, BinaryOp, ExprId, ExprKind, IntrinsicCall},
+    hir::{Argument, BinaryOp, ExprId, ExprKind, IntrinsicCall, Value},
     intrinsics::{self, Intrinsic, Namespace, Overloads},
     leniency::Leniency,
     resolve_value::Resolved,
@@ -260,6 +261,12 @@ impl Checker<'_> {
         })
     }
 
+    /// Whether `id` is an unsuffixed integer that is not negative.
+    fn is_natural_literal(&self, id: ExprId) -> bool {
+        let value = const_eval::known_scalar(&self.frame.body, id);
+        *self.ty(id) == Type::Scalar(Scalar::LiteralInt) && matches!(value, Some(Value::Int(0..)))
+    }
+
     fn call_intrinsic(&mut self, overloads: &Overloads, site: &CallSite<'_>) -> Option<ExprId> {
         let intrinsics::Resolved { intrinsic, parameters, result, is_literal } =
             match self.resolve_intrinsic(overloads, site) {
@@ -270,7 +277,10 @@ impl Checker<'_> {
                 }
             };
         let mut args = SmallVec::<[Argument; 4]>::new();
+        let compares_unsigned =
+            matches!(intrinsic, Intrinsic::ByteMin | Intrinsic::ByteMax) && self.is_natural_literal(site.args[1]);
         for (&arg, intrinsics::Parameter { ty, mode }) in site.args.iter().zip(parameters) {
+            let ty = if compares_unsigned { Type::UINT } else { ty };
             let is_atomic_target = mode == ParamMode::Reference && site.name.starts_with("Interlocked");
             let arg = if is_atomic_target { self.writable(arg, self.frame.body[arg].offset)? } else { arg };
             args.push(Argument { value: self.argument(arg, mode, &ty)?, mode, ty });

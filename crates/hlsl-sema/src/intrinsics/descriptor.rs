@@ -196,9 +196,7 @@ impl Class {
         let scalar = scalar.concrete();
         match self {
             _ if self.contains(scalar) => scalar,
-            Class::Integer32 if scalar.is_unsigned() => Scalar::U32,
             Class::Integer | Class::Integer32 | Class::Signed | Class::AtomicInteger | Class::Atomic => Scalar::I32,
-            Class::Integer64 if scalar.is_unsigned() => Scalar::U64,
             Class::Integer64 => Scalar::I64,
             Class::Double => Scalar::F64,
             Class::Unsigned => Scalar::U32,

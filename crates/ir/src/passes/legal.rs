@@ -46,9 +46,6 @@ fn fault(module: &Module, inst: Value) -> Option<&'static str> {
         Op::Param | Op::Result | Op::Spv(S::Select | S::CompositeConstruct) if module.holds_resource(ty) => {
             Some(UNRESOLVED)
         }
-        Op::Spv(S::SampledImage) if module.is_constant(operands[1]) => {
-            Some("this sampler is unassigned, or is combined with another texture")
-        }
         Op::Spv(S::Variable) if !module.is_storable(module.pointee(inst)) => Some(UNRESOLVED),
         Op::Spv(S::Store) if module.holds_resource(module.ty(operands[1])) => Some("a resource cannot be stored here"),
         _ if interpolants::is_unresolved(module, inst) => Some(if op == Op::AtVertex {
