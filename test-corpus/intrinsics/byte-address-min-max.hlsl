@@ -10,6 +10,6 @@ void main(uint id : SV_GroupIndex) {
   words.InterlockedMin(0, three);
   words.InterlockedMin(4, 3);
   words.InterlockedMin(8, int(three));
-  words.InterlockedMin(12, uint64_t(three));
+  words.InterlockedMin(12, uint64_t(three)); // warning: possible loss of data
   words.InterlockedMin(16, -7);
 }
