@@ -22,6 +22,8 @@ use crate::{
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Slot {
     pub member: u32,
+    /// Whether no earlier field lies in the same member.
+    pub starts_member: bool,
     /// Set for a bit-field.
     pub bits: Option<Bits>,
 }
@@ -31,13 +33,6 @@ pub(crate) struct Slot {
 pub(crate) struct Bits {
     pub offset: u32,
     pub width: u32,
-}
-
-impl Slot {
-    /// Whether no earlier field lies in the same member.
-    pub fn starts_member(self) -> bool {
-        self.bits.is_none_or(|bits| bits.offset == 0)
-    }
 }
 
 impl Context<'_> {
@@ -55,7 +50,7 @@ impl Context<'_> {
                 continue;
             };
             let ty = self.b.ty(field);
-            let unit = if slot.starts_member() { None } else { members.pop() };
+            let unit = if slot.starts_member { None } else { members.pop() };
             let unit = unit.unwrap_or_else(|| self.b.zero(ty));
             members.push(self.insert_bits(unit, bits, field));
         }
@@ -101,11 +96,11 @@ impl Context<'_> {
     /// `unit` with a bit-field set to the low bits of `value`.
     pub fn insert_bits(&mut self, unit: Value, bits: Bits, value: Value) -> Value {
         let ty = self.b.ty(unit);
-        let mask = u64::MAX.checked_shr(64 - bits.width).unwrap_or(0) << bits.offset;
+        let mask = u64::MAX.unbounded_shr(64 - bits.width).unbounded_shl(bits.offset);
         let offset = self.b.const_u32(bits.offset);
         match (self.b.as_constant(unit), self.b.as_constant(value), self.b.bit_width(ty)) {
             (.., 1) => value,
-            (Some(unit), Some(value), _) => self.b.constant(ty, unit & !mask | (value << bits.offset) & mask),
+            (Some(unit), Some(value), _) => self.b.constant(ty, unit & !mask | value.unbounded_shl(bits.offset) & mask),
             (.., 32) => {
                 let width = self.b.const_u32(bits.width);
                 self.b.emit(S::BitFieldInsert, ty, &[unit, value, offset, width])
@@ -123,22 +118,24 @@ impl Context<'_> {
 
 /// The field that gives each IR member its name and type: all but the later bit-fields of a member.
 pub(crate) fn stored_fields(def: &StructDef) -> impl Iterator<Item = &Field> {
-    def.fields.iter().zip(assign_slots(&def.fields)).filter(|(_, slot)| slot.starts_member()).map(|(field, _)| field)
+    def.fields.iter().zip(assign_slots(&def.fields)).filter(|(_, slot)| slot.starts_member).map(|(field, _)| field)
 }
 
-/// Bit-fields share a member while they have one type and fit.
+/// Bit-fields share a member while they have one type and fit. As in DXC, one of zero width does not end it.
 fn assign_slots(fields: &[Field]) -> impl Iterator<Item = Slot> {
     let mut members = 0;
     let mut open: Option<(Scalar, u32)> = None;
     let assign = move |field: &Field| {
         let declared = field.bit_width.zip(field.var.ty.scalar());
-        let bits = declared.map(|(width, scalar)| {
-            let shared = open.filter(|&(unit, used)| unit == scalar && width > 0 && used + width <= scalar.bits());
-            Bits { offset: shared.map_or(0, |(_, used)| used), width }
-        });
-        open = bits.zip(declared).map(|(bits, (_, scalar))| (scalar, bits.offset + bits.width));
-        members += u32::from(bits.is_none_or(|bits| bits.offset == 0));
-        Slot { member: members - 1, bits }
+        let fits = |&(unit, used): &(Scalar, u32)| {
+            declared.is_some_and(|(width, scalar)| unit == scalar && used + width <= scalar.bits())
+        };
+        let used = open.filter(fits).map(|(_, used)| used);
+        let offset = used.unwrap_or(0);
+        open = declared.map(|(width, scalar)| (scalar, offset + width));
+        members += u32::from(used.is_none());
+        let bits = declared.map(|(width, _)| Bits { offset, width });
+        Slot { member: members - 1, starts_member: used.is_none(), bits }
     };
     fields.iter().map(assign)
 }
