@@ -244,5 +244,6 @@ fn memory_is_flat_over_many_edits() {
     let edits = std::env::var("HLSLC_EDITS").map_or(1500, |count| count.parse().unwrap());
     let (warming_up, later) = (growth_over(500), growth_over(edits));
     println!("{warming_up} bytes after 500 edits, {later} more after another {edits}");
-    assert!(later < warming_up / 4);
+    // Keeping anything at all of each edit would take far more than this.
+    assert!(later < 64 * edits);
 }
