@@ -45,7 +45,7 @@ fn is_root(module: &Module, inst: Value, options: &Options) -> bool {
             let ty = module.pointee(inst);
             module.is_storable(ty) && !module.contents(ty).contains(Contents::PINNED)
         }
-        Op::Spv(S::Load | S::ImageRead) => reads_shared_state(module, inst),
+        Op::Spv(S::Load | S::ImageRead) => reads_shared_state(module, inst) && is_in_loop(module, inst),
         Op::Spv(S::Unreachable) | Op::Exit | Op::Continue | Op::Repeat => false,
         Op::Param => module.parent(inst).and_then(|region| module.owner(region)).is_none(),
         // Without exits, what follows is unreachable only as long as the loop stays.
@@ -64,6 +64,10 @@ fn reads_shared_state(module: &Module, read: Value) -> bool {
             && !matches!(module.as_pointer(module.ty(root)), Some((StorageClass::Input, _)))
     };
     module.flags(root).contains(Flags::VOLATILE) && is_memory()
+}
+
+fn is_in_loop(module: &Module, inst: Value) -> bool {
+    successors(Some(inst), |&inst| module.owner(module.parent(inst)?)).any(|inst| module.op(inst) == Op::Loop)
 }
 
 struct Liveness<'m> {
