@@ -84,6 +84,7 @@ fn variable_fault(attribute: &Attribute, global: &Global, options: &Options) -> 
             let fits = is_uniform && (var.ty.as_struct().is_some() || is_constant_buffer);
             unless(fits, "is only for a global variable of struct type").or_else(unbound)
         }
+        Kind::VkConstantId => unless(matches!(var.ty, Type::Scalar(_) | Type::Enum(_)), "is only for scalars"),
         _ if options.is_glslang() => None,
         Kind::VkShaderRecordExt | Kind::VkShaderRecordNv => {
             unless(is_constant_buffer, "is only for constant buffers").or_else(unbound)
@@ -109,7 +110,6 @@ fn variable_fault(attribute: &Attribute, global: &Global, options: &Options) -> 
             }
             _ => Some("is only for typed buffers and writable textures"),
         },
-        Kind::VkConstantId => unless(matches!(var.ty, Type::Scalar(_) | Type::Enum(_)), "is only for scalars"),
         Kind::VkOffset | Kind::VkLocation | Kind::VkIndex | Kind::VkBuiltIn => {
             Some("cannot stand on a global variable")
         }
