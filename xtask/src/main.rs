@@ -4,6 +4,7 @@
 
 mod bench;
 mod corpus;
+mod link_order;
 mod mutate;
 mod process;
 mod random;
@@ -40,6 +41,9 @@ cargo xtask bench [SECTION...]    Measure: processes, batch, edits, scaling, ker
     --compiler PATH               Time this binary instead of building one.
     --profile NAME                Build with this cargo profile instead of `release`.
 
+cargo xtask link-order    List the functions that the corpus runs, which release builds on Linux link side by side.
+    --compiler PATH       Trace this release binary instead of building one.
+
 cargo xtask codegen    Rewrite the generated files. `cargo xtask test` fails while one is stale.
 ";
 
@@ -59,6 +63,7 @@ fn run(mut args: pico_args::Arguments) -> Result<ExitCode> {
         Some("random") => random::run(args),
         Some("mutate") => mutate::run(args),
         Some("bench") => bench::run(args),
+        Some("link-order") => link_order::run(args),
         Some("codegen") => codegen(args),
         Some("help") | None => {
             print!("{USAGE}");
