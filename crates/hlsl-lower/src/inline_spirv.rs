@@ -16,9 +16,6 @@ use crate::context::{Context, Lowered};
 pub(crate) struct InlineSpirv {
     /// The types that `vk::ext_type_def` functions have defined, by the id that `vk::ext_type` gives.
     types: FxHashMap<i64, ir::Type>,
-    /// Whether the module uses an extension or a non-semantic instruction set of the user's own. Nothing says what
-    /// that observes, so as in DXC the inputs and resources that the code names all stay.
-    pub has_private_extension: bool,
 }
 
 impl<'a> Context<'a> {
@@ -30,10 +27,7 @@ impl<'a> Context<'a> {
                 (AttributeKind::VkExtCapability, Some(word), _) if !self.b.capabilities.contains(&word) => {
                     self.b.capabilities.push(word);
                 }
-                (AttributeKind::VkExtExtension, _, Some(name)) => {
-                    self.inline_spirv.has_private_extension |= !name.starts_with("SPV_");
-                    self.b.require_extension(name);
-                }
+                (AttributeKind::VkExtExtension, _, Some(name)) => self.b.require_extension(name),
                 _ => {}
             }
         }
@@ -189,8 +183,6 @@ impl<'a> Context<'a> {
         let ty = self.adopt_layout(plain, &mut operands)?;
         let result = match instruction.string(1).filter(|set| !set.is_empty()) {
             Some(set) => {
-                self.inline_spirv.has_private_extension |=
-                    set.starts_with("NonSemantic.") && set != "NonSemantic.DebugPrintf";
                 operands.splice(0..0, [self.b.ext_set(set), self.b.literal(opcode)]);
                 self.b.emit(S::ExtInst, ty, &operands)
             }

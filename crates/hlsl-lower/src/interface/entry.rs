@@ -40,9 +40,6 @@ pub(super) fn lower_entry_point<'a>(
         description::describe_entry_point(cx, name, stage);
     }
     let (model, entry) = (execution_model(cx, stage), &mut cx.interface.entry);
-    if cx.inline_spirv.has_private_extension {
-        entry.kept.extend(entry.elements.iter().filter_map(|element| Some(element.storage.as_ref()?.variable)));
-    }
     let (interface, modes) = (std::mem::take(&mut entry.kept), std::mem::take(&mut entry.modes));
     cx.b.entry_points.push(EntryPoint { name: name.into(), model, function: wrapper, interface, modes });
     Ok(())

@@ -75,7 +75,7 @@ fn bind(cx: &mut Context, index: usize, place: Option<SetBinding>) -> Lowered<()
         }
         None => return Ok(()),
     };
-    if is_kept || cx.inline_spirv.has_private_extension {
+    if is_kept {
         cx.b.add_flags(variable, Flags::KEEP);
     }
     if let Some(SetBinding { set, binding }) = place {
