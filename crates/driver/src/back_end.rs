@@ -85,7 +85,7 @@ fn optimize_and_emit(
 }
 
 fn lowering_options(Options { lowering, optimizer, debug, .. }: &Options) -> hlsl_lower::Options {
-    hlsl_lower::Options { keep_variables: optimizer.disabled || debug.non_semantic, ..lowering.clone() }
+    hlsl_lower::Options { keep_variables: optimizer.disabled, debug_scopes: debug.non_semantic, ..lowering.clone() }
 }
 
 fn optimizer_options(Options { optimizer, lowering, debug, .. }: &Options) -> hlslc_ir::Options {

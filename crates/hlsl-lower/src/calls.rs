@@ -187,8 +187,9 @@ impl<'a> Context<'a> {
     }
 
     fn finish_call(&mut self, mut call: Call<'a>) -> Lowered<Value> {
-        let write_backs = std::mem::take(&mut call.write_backs);
+        let (write_backs, lent) = (std::mem::take(&mut call.write_backs), std::mem::take(&mut call.lent));
         let result = if call.in_place { self.lower_in_place(call) } else { self.emit_call(call) }?;
+        self.describe_again(&lent);
         for (temporary, target) in write_backs {
             let value = self.load(&temporary)?;
             self.store(&target, value)?;
@@ -220,7 +221,11 @@ impl<'a> Context<'a> {
         self.expand(definition.body.exprs.len() as u64 + 1)?;
         let result_type = self.ir_type(&definition.function.result.ty)?;
         let block = self.b.begin_block();
-        self.run_body(definition, call.this, call.bindings, Some(block))?;
+        let caller = (self.debug.within, self.b.location);
+        self.enter_function_scope(&definition.function, result_type, &call.bindings, self.b.location);
+        let outcome = self.run_body(definition, call.this, call.bindings, Some(block));
+        (self.debug.within, self.b.location) = caller;
+        outcome?;
         self.b.end(block);
         Ok(if result_type == ir::Type::VOID { self.b.undef(result_type) } else { self.b.result(block, result_type) })
     }

@@ -13,8 +13,8 @@ use hlslc_ir::{self as ir, Builder, Flags, Func, Value};
 use rustc_hash::FxHashMap;
 
 use crate::{
-    Output, bit_fields::Slot, function::Frame, inline_spirv::InlineSpirv, interface::Interface, limits::MAX_EXPANSION,
-    options::Options, statics::Statics, usage::Usage,
+    Output, bit_fields::Slot, debug::Scopes, function::Frame, inline_spirv::InlineSpirv, interface::Interface,
+    limits::MAX_EXPANSION, options::Options, statics::Statics, usage::Usage,
 };
 
 /// Proof that an error is among the diagnostics.
@@ -60,6 +60,7 @@ pub(crate) struct Context<'a> {
     pub usages: FxHashMap<DeclId, Rc<Usage>>,
     pub statics: Statics<'a>,
     pub inline_spirv: InlineSpirv,
+    pub debug: Scopes,
     /// How deep lowering has recursed, through expressions, statements and bodies lowered in place.
     pub depth: u32,
     /// How much of [`MAX_EXPANSION`] is spent.
@@ -85,6 +86,7 @@ impl<'a> Context<'a> {
             usages: FxHashMap::default(),
             statics: Statics::default(),
             inline_spirv: InlineSpirv::default(),
+            debug: Scopes::default(),
             depth: 0,
             expansion: 0,
         }
@@ -115,13 +117,14 @@ impl<'a> Context<'a> {
 
     /// Attributes the code that follows, and errors in it, to `loc`. Gives the previous value of `b.location`.
     pub fn locate(&mut self, loc: Loc) -> ir::Location {
-        let location = self.location(loc);
+        let source = self.location(loc);
+        let location = self.in_scope(source);
         std::mem::replace(&mut self.b.location, location)
     }
 
     /// The position of the code being lowered.
     pub fn loc(&self) -> Option<Loc> {
-        (self.b.location != 0).then(|| self.locations[self.b.location as usize])
+        (self.b.location != 0).then(|| self.locations[self.b.debug.source(self.b.location) as usize])
     }
 
     /// Reports an error in the code being lowered.

@@ -117,7 +117,8 @@ impl<'a> Context<'a> {
                 let cursor = self.b.enter_function(function);
                 self.b.location = self.b.function(function).location;
                 // An error is already among the diagnostics, and other functions may have more.
-                let _ = self.define(definition);
+                let _ = self.define(function, definition);
+                (self.debug.within, self.b.location) = (None, self.b.debug.source(self.b.location));
                 self.b.restore(cursor);
             }
             if !self.lower_next_initialiser() {
@@ -133,7 +134,7 @@ impl<'a> Context<'a> {
         usage.this.is_empty() && !self.options.keep_variables
     }
 
-    fn define(&mut self, definition: &'a Definition) -> Lowered<()> {
+    fn define(&mut self, handle: Func, definition: &'a Definition) -> Lowered<()> {
         let (function, usage) = (&definition.function, self.usage(definition));
         let mut this = None;
         if let Some(receiver) = &function.receiver {
@@ -148,6 +149,8 @@ impl<'a> Context<'a> {
         for param in &function.params {
             bindings.push(self.parameter(&param.var.ty, param.mode() != ParamMode::In, &param.var.name)?);
         }
+        self.enter_function_scope(function, self.b.function(handle).return_type, &bindings, 0);
+        self.b.function_mut(handle).location = self.b.location;
         self.run_body(definition, this, bindings, None)
     }
 
@@ -177,10 +180,12 @@ impl<'a> Context<'a> {
         let result = &definition.function.result;
         self.require_declared(&result.attributes);
         let (usage, return_flags) = (Some(self.usage(definition)), precise_flag(result.modifiers));
+        this.iter().for_each(|this| self.describe_this(this));
+        let arguments = 1 + u32::from(this.is_some())..;
         let frame = Frame { this, usage, return_block, return_flags, ..Frame::new(&definition.body) };
         self.with_frame(frame, |cx| {
-            for ((local, _), binding) in definition.body.locals.iter().zip(bindings) {
-                cx.bind(local, Some(binding))?;
+            for (((local, _), binding), number) in definition.body.locals.iter().zip(bindings).zip(arguments) {
+                cx.bind(local, Some(binding), Some(number))?;
             }
             cx.statement(definition.root)?;
             if cx.b.is_reachable() {

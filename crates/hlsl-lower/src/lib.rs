@@ -25,6 +25,7 @@ mod calls;
 mod composite;
 mod context;
 mod convert;
+mod debug;
 mod expr;
 mod function;
 mod inline_spirv;
@@ -91,7 +92,7 @@ pub struct Output {
 }
 
 impl Output {
-    /// The position of an instruction's location, if it has one.
+    /// The position that a bare location stands for, if any.
     pub fn loc(&self, location: hlslc_ir::Location) -> Option<Loc> {
         self.locations.get(location as usize).copied().filter(|_| location != 0)
     }

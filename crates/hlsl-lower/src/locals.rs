@@ -28,13 +28,13 @@ impl<'a> Context<'a> {
         match self.frame.locals.get(id) {
             Some(place) => Ok(place.clone()),
             // A switch jumped over its declaration.
-            None => self.bind(id, None).and_then(|()| self.local(id)),
+            None => self.bind(id, None, None).and_then(|()| self.local(id)),
         }
     }
 
     pub fn declare(&mut self, id: LocalId, init: Option<ExprId>) -> Lowered<()> {
         let local = &self.body()[id];
-        let Some(init) = init.filter(|&init| !self.is_idle_ray_query(init)) else { return self.bind(id, None) };
+        let Some(init) = init.filter(|&init| !self.is_idle_ray_query(init)) else { return self.bind(id, None, None) };
         let binding = if is_ray_query(&local.ty) {
             // Both names then stand for one query.
             Binding::Alias(self.place(init)?)
@@ -44,7 +44,7 @@ impl<'a> Context<'a> {
         } else {
             Binding::Copy(self.value(init)?)
         };
-        self.bind(id, Some(binding))
+        self.bind(id, Some(binding), None)
     }
 
     /// Whether an expression is a ray query that is never started, so that a copy of it is just another new query.
@@ -80,8 +80,8 @@ impl<'a> Context<'a> {
         }
     }
 
-    /// Says where a local is from now on. Without a binding, it starts undefined.
-    pub fn bind(&mut self, id: LocalId, binding: Option<Binding>) -> Lowered<()> {
+    /// Says where a local, or parameter number `argument`, is from now on. Without a binding, it starts undefined.
+    pub fn bind(&mut self, id: LocalId, binding: Option<Binding>, argument: Option<u32>) -> Lowered<()> {
         let local = &self.body()[id];
         self.require_declared(&local.attributes);
         let place = match binding {
@@ -95,6 +95,7 @@ impl<'a> Context<'a> {
             Some(Binding::Copy(value)) => self.local_variable(local, Some(value))?,
             None => self.local_variable(local, None)?,
         };
+        self.describe_local(local, &place, argument);
         self.frame.locals.insert(id, place);
         Ok(())
     }

@@ -41,8 +41,10 @@ pub struct Options {
     pub finite_math_only: bool,
     /// `-denorm`: what happens to 32-bit denormals.
     pub denormals: Denormals,
-    /// `-Od` and debug information: every local and parameter keeps a variable with its name.
+    /// `-Od`: every local and parameter keeps a variable with its name.
     pub keep_variables: bool,
+    /// Record the scopes and variables of the source, for a debugger.
+    pub debug_scopes: bool,
     /// Whether to describe the interface as plain data, for reflection and listings.
     pub describe_interface: bool,
 }

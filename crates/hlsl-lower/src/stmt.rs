@@ -54,16 +54,17 @@ impl<'a> Context<'a> {
     fn execute(&mut self, stmt: &'a Stmt) -> Lowered<()> {
         self.require_declared(&stmt.attributes);
         match &stmt.kind {
-            StmtKind::Block(list) | StmtKind::Group(list) => self.statements(&self.body()[*list]),
+            StmtKind::Block(list) => self.in_block_scope(|cx| cx.statements(&cx.body()[*list])),
+            StmtKind::Group(list) => self.statements(&self.body()[*list]),
             StmtKind::Expr(expr) => self.discard_value(*expr),
             StmtKind::Declare { local, init } => self.declare(*local, *init),
             StmtKind::DeclareStatic { global, init } => init.map_or(Ok(()), |init| self.initialise_once(global, init)),
             StmtKind::If { condition, then, otherwise } => self.branch(*condition, *then, *otherwise, stmt),
-            StmtKind::Loop { init, condition, step, body, tests_last } => {
-                self.statements(init.as_slice())?;
-                self.repeat(*condition, *step, *body, *tests_last, stmt)
-            }
-            StmtKind::Switch { selector, cases } => self.switch(*selector, cases, stmt),
+            StmtKind::Loop { init, condition, step, body, tests_last } => self.in_block_scope(|cx| {
+                cx.statements(init.as_slice())?;
+                cx.repeat(*condition, *step, *body, *tests_last, stmt)
+            }),
+            StmtKind::Switch { selector, cases } => self.in_block_scope(|cx| cx.switch(*selector, cases, stmt)),
             StmtKind::Break => self.jump(self.frame.jumps.break_out_of, false),
             StmtKind::Continue => self.jump(self.frame.jumps.continue_in, true),
             StmtKind::Discard => self.discard(),

@@ -21,6 +21,7 @@
 mod builder;
 mod code;
 mod constants;
+pub mod debug;
 pub mod exits;
 mod module;
 mod op;

@@ -22,6 +22,8 @@ pub struct Module {
     pub capabilities: Vec<u32>,
     /// Extensions beyond those that the code implies.
     pub extensions: Vec<SmolStr>,
+    /// Scopes and variables, if a debugger is to see them.
+    pub debug: crate::debug::Table,
     pub(crate) functions: Arena<Function>,
     pub(crate) types: Types,
     pub(crate) items: Arena<Item>,

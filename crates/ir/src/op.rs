@@ -22,6 +22,9 @@ pub enum Op {
     Inline,
     /// `[value computed from flat inputs, vertex]`: the value at that vertex of the triangle. Legalisation removes it.
     AtVertex,
+    /// `[variable, subject, literal indices..]`: from here on, a debugger shows the subject for that part of a
+    /// [`Variable`](crate::debug::Variable). The subject is a value or a local variable, and is not kept alive by this.
+    Describe,
 
     /// `[literal function index, arguments..]`; see [`Module::callee`](crate::Module::callee).
     Call,
@@ -133,7 +136,7 @@ impl Op {
             Op::AtVertex => Effect::Convergent,
             Op::If | Op::Switch | Op::Loop | Op::Block => Effect::Construct,
             Op::Exit | Op::Continue | Op::Repeat | Op::Return => Effect::Terminator,
-            Op::Param | Op::Result => Effect::Read,
+            Op::Param | Op::Result | Op::Describe => Effect::Read,
             Op::Glsl(_) | Op::Constant | Op::Literal | Op::LiteralString | Op::ExtSet | Op::TypeRef => Effect::Pure,
         }
     }

@@ -8,7 +8,8 @@ use std::ops::{Index, IndexMut};
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Value(NonZeroU32);
 
-/// A source position, meaningful only to whoever built the module. Zero is "unknown".
+/// A source position below 2³¹, meaningful only to whoever built the module, or else a [`Site`](crate::debug::Site).
+/// Zero is "unknown".
 pub type Location = u32;
 
 const TAG_SHIFT: u32 = 30;

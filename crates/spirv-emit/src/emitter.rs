@@ -111,7 +111,7 @@ impl<'a> Emitter<'a> {
     /// Reports a fault at the current location, unless it has been reported elsewhere.
     pub fn error(&mut self, message: String) {
         if self.errors.iter().all(|error| error.message != message) {
-            self.errors.push(Error { loc: self.location, message });
+            self.errors.push(Error { loc: self.module.debug.source(self.location), message });
         }
     }
 

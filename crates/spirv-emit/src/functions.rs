@@ -77,6 +77,7 @@ impl Emitter<'_> {
         let (module, operands) = (self.module, self.module.operands(inst));
         let (opcode, words) = match module.op(inst) {
             Op::Spv(S::Variable) => return self.local_variable(inst),
+            Op::Describe => return self.describe_local(operands),
             // Written by its users, in their blocks.
             Op::Spv(S::SampledImage) => return,
             Op::Spv(S::CopyLogical) if self.options.target.spirv < (1, 4) => {
@@ -123,7 +124,6 @@ impl Emitter<'_> {
         let head = self.define(inst);
         self.code.push_parts(opcode, &head, operands);
         self.annotate(inst, head[1]);
-        self.describe_value(inst);
     }
 
     /// What to construct a `to` from, where there is no `OpCopyLogical` to make it of `source`.
@@ -183,6 +183,5 @@ impl Emitter<'_> {
             self.code.push(S::Store, &[head[1], initializer[0]]);
         }
         self.annotate_named(variable, head[1]);
-        self.describe_value(variable);
     }
 }

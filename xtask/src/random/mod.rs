@@ -23,7 +23,7 @@ use crate::vulkan::{Buffer, BufferKind, Dispatch, Slot};
 
 /// The programs in one shader. More share the cost of a process and a pipeline, but drivers are slow on long shaders.
 const BATCH: u64 = 8;
-const LEVELS: [&str; 2] = ["-O0", "-O3"];
+const LEVELS: [&str; 3] = ["-O0", "-O3", "-O3 -fspv-debug=vulkan"];
 
 /// The seeds that `cargo xtask test` tries.
 pub const SHORT_RUN: Range<u64> = 0..64;
@@ -71,7 +71,9 @@ impl Harness {
         for level in LEVELS {
             let mut command = Command::new(&self.compiler);
             command
-                .args(["-spirv", "-T", "cs_6_0", "-no-warnings", "--verify-each", level, "-Fo"])
+                .args(["-spirv", "-T", "cs_6_0", "-no-warnings", "--verify-each"])
+                .args(level.split(' '))
+                .arg("-Fo")
                 .arg(&module)
                 .arg(&source);
             let compiled = process::capture(&mut command)?;

@@ -18,7 +18,8 @@ impl Module {
             flags if flags.contains(Flags::FLATTEN) => MAX_SPECULATED_FLATTEN,
             _ => MAX_SPECULATED,
         };
-        let insts = self.regions(branch).flat_map(|arm| self.insts(arm)).filter(|&inst| self.op(inst) != Op::Exit);
+        let is_code = |&inst: &Value| !matches!(self.op(inst), Op::Exit | Op::Describe);
+        let insts = self.regions(branch).flat_map(|arm| self.insts(arm)).filter(is_code);
         insts.enumerate().all(|(count, inst)| count < budget && self.is_speculable(inst))
     }
 
@@ -30,7 +31,7 @@ impl Module {
     /// Whether a pointer in `code` is only loaded and stored, whole or at constant indices.
     pub(super) fn has_constant_indices(&self, code: &Code, pointer: Value) -> bool {
         code.users(pointer).all(|user| match code[user].op {
-            Op::Spv(S::Load | S::Store) => true,
+            Op::Spv(S::Load | S::Store) | Op::Describe => true,
             op if op.is_access_chain() => {
                 code.operands(user)[1..].iter().all(|&index| self.is_constant(index))
                     && self.has_constant_indices(code, user)

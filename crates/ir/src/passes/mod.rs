@@ -87,6 +87,10 @@ pub struct Error {
 
 /// Legalises and optimises `module`. Afterwards it holds only the functions and globals that are needed.
 pub fn optimize(module: &mut Module, options: &Options) -> Result<(), Error> {
+    run_all(module, options).map_err(|error| Error { location: module.debug.source(error.location), ..error })
+}
+
+fn run_all(module: &mut Module, options: &Options) -> Result<(), Error> {
     run(module, options, "input", |_| {})?;
     run(module, options, "precise", spread::spread_precise)?;
     run(module, options, "aliases", aliases::distrust_aliases)?;

@@ -28,7 +28,7 @@ impl Prospects {
         for inst in module.code.all() {
             match (module.op(inst), module.parent(inst).is_some()) {
                 (Op::Spv(S::CopyObject), false) => prospects.add_retired_param(module, inst),
-                (_, false) => {}
+                (_, false) | (Op::Describe, _) => {}
                 (op, true) => {
                     prospects.size += 1;
                     prospects.savings += savings(module, inst, op);

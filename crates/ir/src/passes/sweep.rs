@@ -29,7 +29,10 @@ pub(super) fn sweep(module: &mut Module, options: &Options) {
             }
         }
     }
-    let demand = liveness.demand;
+    let mut demand = liveness.demand;
+    if !module.debug.is_empty() {
+        settle_descriptions(module, &mut demand);
+    }
     let mut regions: Vec<Region> = module.functions().map(|function| module.function(function).body).collect();
     while let Some(region) = regions.pop() {
         prune(module, region, &demand, &mut regions);
@@ -193,6 +196,44 @@ fn for_each_demand(module: &Module, inst: Value, lanes: Demand, mut need: impl F
 
 fn low_bits(count: u32) -> Demand {
     (1 << count) - 1
+}
+
+/// Keeps the [`Op::Describe`]s that are of use. One whose value is about to go says that the value is unknown.
+fn settle_descriptions(module: &mut Module, demand: &mut [Demand]) {
+    let regions: Vec<Region> = module.code.regions.iter().map(|(region, _)| region).collect();
+    for region in regions {
+        // A variable is described again where a jump arrives, and SPIR-V is shorter if nothing precedes the jump.
+        let mut precedes_jump = false;
+        let mut previous = module.last(region);
+        while let Some(inst) = previous {
+            previous = module.prev(inst);
+            if module.op(inst) != Op::Describe {
+                precedes_jump = module.op(inst).is_jump() || precedes_jump && demand[inst.payload() as usize] == 0;
+            } else if let &[_, subject, ..] = module.operands(inst)
+                && !precedes_jump
+            {
+                let is_lost = subject.is_inst() && !stays_whole(module, subject, demand[subject.payload() as usize]);
+                if is_lost && is_local(module, subject) {
+                    continue;
+                } else if is_lost {
+                    let unknown = module.undef(module.ty(subject));
+                    module.set_operand(inst, 1, unknown);
+                }
+                demand[inst.payload() as usize] = ALL;
+            }
+        }
+    }
+}
+
+/// Whether every lane of `inst` is still computed when only `lanes` are demanded.
+fn stays_whole(module: &Module, inst: Value, lanes: Demand) -> bool {
+    let (op, all) = (module.op(inst), low_bits(module.lanes(module.ty(inst)).1));
+    let may_lose_lanes = op.is_lanewise()
+        || matches!(
+            op,
+            Op::Param | Op::Result | Op::Spv(S::CompositeInsert | S::CompositeConstruct | S::VectorShuffle)
+        );
+    lanes != 0 && (all == 1 || lanes & all == all || !may_lose_lanes)
 }
 
 fn prune(module: &mut Module, region: Region, demand: &[Demand], regions: &mut Vec<Region>) {

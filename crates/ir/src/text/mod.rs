@@ -12,7 +12,8 @@
 //! ```
 //!
 //! A line holds the opcode, the type (if the line defines a value), the operands, and then the name, flags and
-//! decorations. Regions follow their construct in braces. Source locations are left out.
+//! decorations. Regions follow their construct in braces. Source locations and the debug table are left out, so a
+//! `Describe` is printed but not parsed.
 
 mod parse;
 mod print;

@@ -1,6 +1,7 @@
 //! Debug information: source files and lines, as core instructions or as `NonSemantic.Shader.DebugInfo.100`.
 
 mod entities;
+mod scopes;
 mod types;
 
 use hlslc_ir::Location;
@@ -28,6 +29,7 @@ pub(crate) struct DebugInfo {
     /// The line in force in the open block.
     position: Option<Position>,
     entities: entities::Entities,
+    scopes: scopes::Scopes,
 }
 
 impl DebugInfo {
@@ -35,7 +37,7 @@ impl DebugInfo {
     #[inline]
     pub fn forget_position(&mut self) {
         self.position = None;
-        self.entities.is_in_scope = false;
+        self.scopes.in_force = None;
     }
 }
 
@@ -77,7 +79,7 @@ impl Emitter<'_> {
 
     fn mark_line(&mut self) {
         self.enter_scope();
-        let moved = self.sources.position(self.location).filter(|&position| Some(position) != self.debug.position);
+        let moved = self.position(self.location).filter(|&position| Some(position) != self.debug.position);
         let Some(position) = moved else { return };
         self.debug.position = moved;
         if self.options.debug.non_semantic {
@@ -87,6 +89,10 @@ impl Emitter<'_> {
             let file = self.file(position.file);
             self.code.push(Op::Line, &[file, position.line, position.column]);
         }
+    }
+
+    fn position(&self, location: Location) -> Option<Position> {
+        self.sources.position(self.module.debug.source(location))
     }
 
     /// A source, a line and a column. These must lie inside the source's text, which after a `#line` they may not.

@@ -18,7 +18,7 @@ use super::loops::{RealLoop, Unrolling};
 use super::merge::{Join, Table, VALUES_PER_INST};
 use super::{Cloner, Next};
 use crate::passes::writer::{Sight, Values};
-use crate::{Flags, Func, Op, Region, Type, TypeKind, Value};
+use crate::{Flags, Func, Location, Op, Region, Type, TypeKind, Value};
 
 /// The most early exits that become nested `If`s; each one adds a level of nesting and a round of phis.
 const MAX_NESTED_EXITS: usize = 8;
@@ -45,6 +45,7 @@ pub(super) enum Kind {
     Call {
         callee: Func,
         outer_return: Option<usize>,
+        outer_call: Location,
     },
     /// Around all of a source loop, however many of its iterations are peeled off.
     Unrolling(Unrolling),
@@ -94,7 +95,8 @@ impl Cloner<'_> {
         if !(is_last && outer_return.is_none() && function.return_type == Type::VOID) {
             self.return_frame = Some(self.frames.len());
         }
-        self.push_frame(Kind::Call { callee, outer_return }, call);
+        let outer_call = self.enter_call();
+        self.push_frame(Kind::Call { callee, outer_return, outer_call }, call);
         Ok(source.regions[function.body].first)
     }
 
@@ -165,9 +167,9 @@ impl Cloner<'_> {
 
     fn pop_frame(&mut self) -> Frame {
         let frame = self.frames.pop().expect("an open frame");
-        if let Kind::Call { callee, outer_return } = frame.kind {
+        if let Kind::Call { callee, outer_return, outer_call } = frame.kind {
             self.active.remove(callee);
-            self.return_frame = outer_return;
+            (self.return_frame, self.debug.call) = (outer_return, outer_call);
         }
         frame
     }
@@ -198,7 +200,8 @@ impl Cloner<'_> {
             return Ok(Some(first));
         }
         let frame = self.pop_frame();
-        (self.out.location, self.out.flags) = (self.source[frame.source].location, Flags::empty());
+        self.locate(frame.source);
+        self.out.flags = Flags::empty();
         let mut table = self.tabulate(&frame)?;
         match frame.kind {
             Kind::Branch { construct, .. } => self.end_construct(construct, &mut table),
@@ -263,8 +266,13 @@ impl Cloner<'_> {
         for position in 0..2 {
             let arm = self.out.region(branch, position);
             while let Some(inst) = self.out.first(arm).filter(|&inst| self.out.op(inst) != Op::Exit) {
-                self.out.detach(inst);
-                self.out.insert_before(branch, inst);
+                // What one arm assigns is not what the variable holds, and the select is described instead.
+                if self.out.op(inst) == Op::Describe {
+                    self.out.remove(inst);
+                } else {
+                    self.out.detach(inst);
+                    self.out.insert_before(branch, inst);
+                }
             }
         }
         let condition = self.out.operands(branch)[0];
@@ -359,7 +367,7 @@ impl Cloner<'_> {
     fn apply(&mut self, table: &Table) -> Option<Values> {
         table.jumps.first()?;
         let (operands, values) = table.row(0).split_at(table.operand_count);
-        table.slots.iter().zip(values).for_each(|(&slot, &value)| self.slots.set(slot, value));
+        table.slots.iter().zip(values).for_each(|(&slot, &value)| self.assign(slot, value));
         Some(Values::from_slice(operands))
     }
 }

@@ -74,7 +74,8 @@ impl Cloner<'_> {
             return Ok(None);
         }
         let body = self.body(source_loop);
-        (self.out.location, self.out.flags) = (self.source[source_loop].location, Flags::empty());
+        self.locate(source_loop);
+        self.out.flags = Flags::empty();
         self.params(body).zip(values).for_each(|(param, &value)| self.bind(param, value));
         if self.should_peel(source_loop)? {
             self.push_frame(Kind::Iteration, source_loop);
@@ -195,10 +196,9 @@ impl Cloner<'_> {
             let carried = self.params_like(value, &mut leaves);
             self.bind(param, carried);
         }
-        for slot in slots {
-            let carried = self.params_like(self.slots.get(slot).value, &mut leaves);
-            self.slots.set(slot, carried);
-        }
+        let carried: Values =
+            slots.iter().map(|&slot| self.params_like(self.slots.get(slot).value, &mut leaves)).collect();
+        slots.into_iter().zip(carried).for_each(|(slot, value)| self.assign(slot, value));
         self.push_frame(Kind::Body { construct }, source_loop);
     }
 

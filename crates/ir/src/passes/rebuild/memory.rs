@@ -249,7 +249,7 @@ impl Cloner<'_> {
             Some(Shape::Slot(slot))
                 if self.shadows.parts(pointer).is_empty() && self.slots.get(slot).home.is_none() =>
             {
-                self.slots.set(slot, value);
+                self.assign(slot, value);
             }
             Some(Shape::Slot(slot)) => self.store_slot(slot, pointer, value),
             Some(Shape::Group) => {
@@ -280,7 +280,7 @@ impl Cloner<'_> {
             }
         }
         let updated = self.updated(data.value, &path, value);
-        self.slots.set(slot, updated);
+        self.assign(slot, updated);
     }
 
     /// `whole` after a store of `value` at `path`.

@@ -5,6 +5,7 @@
 //! It is an abstract interpreter with an explicit stack of [`Frame`]s, so deep input needs no machine stack.
 
 mod control;
+mod debug;
 mod loops;
 mod memory;
 mod merge;
@@ -72,6 +73,7 @@ struct Cloner<'a> {
     return_frame: Option<usize>,
     /// The values that jumps carry; see [`control::Edge`].
     records: Vec<(u32, Value)>,
+    debug: debug::Tracking,
     fuel: usize,
 }
 
@@ -109,6 +111,7 @@ impl<'a> Cloner<'a> {
             frames: Vec::new(),
             return_frame: None,
             records: Vec::new(),
+            debug: debug::Tracking::default(),
             fuel: size + MAX_GROWTH,
         }
     }
@@ -200,10 +203,15 @@ impl<'a> Cloner<'a> {
     #[inline]
     fn step(&mut self, inst: Value) -> Next {
         let (data, operands) = (&self.source[inst], self.source.operands(inst));
-        (self.out.location, self.out.flags) = (data.location, data.flags);
+        self.locate(inst);
+        self.out.flags = data.flags;
         self.spend(1)?;
         let value = match data.op {
             Op::Param | Op::Result => return Ok(data.next),
+            Op::Describe => {
+                self.describe(operands);
+                return Ok(data.next);
+            }
             Op::If | Op::Switch => return Ok(self.begin_branch(inst)),
             Op::Block => return Ok(self.begin_inline(inst, self.source.children(inst).next().expect("one region"))),
             Op::Loop => return self.begin_loop(inst),
