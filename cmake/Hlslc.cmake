@@ -56,5 +56,17 @@ function(hlslc_add_shader target source)
     DEPFILE "${depfile}"
     COMMENT "Compiling shader ${shader_OUTPUT}"
     COMMAND_EXPAND_LISTS VERBATIM)
-  target_sources(${target} PRIVATE "${output}")
+
+  get_target_property(target_folder ${target} BINARY_DIR)
+  if(target_folder STREQUAL CMAKE_CURRENT_BINARY_DIR)
+    target_sources(${target} PRIVATE "${output}")
+  else()
+    # CMake gives a command only to the targets of its own folder.
+    string(MD5 hash "${output}")
+    string(SUBSTRING "${hash}" 0 8 hash)
+    cmake_path(GET output FILENAME name)
+    string(MAKE_C_IDENTIFIER "${target}_${name}_${hash}" name)
+    add_custom_target(${name} DEPENDS "${output}")
+    add_dependencies(${target} ${name})
+  endif()
 endfunction()

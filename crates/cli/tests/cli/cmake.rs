@@ -10,7 +10,7 @@ add_executable(game main.c)
 target_include_directories(game PRIVATE ${CMAKE_BINARY_DIR})
 hlslc_add_shader(game sky.hlsl OUTPUT spv/dxc.spv ARGS -T ps_6_0)
 hlslc_add_shader(game sky.hlsl OUTPUT spv/glslang.spv DIALECT glslang ARGS -S frag -e main)
-hlslc_add_shader(game sky.hlsl OUTPUT spv/glslc.spv DIALECT glslc ARGS -fshader-stage=fragment)
+add_subdirectory(spv)
 hlslc_add_shader(game flat.hlsl OUTPUT bytes.h HEADER bytes DEFINES GREY=1 INCLUDE_DIRS lib ARGS -T ps_6_0)
 hlslc_add_shader(game flat.hlsl OUTPUT words.h HEADER words DIALECT glslang DEFINES GREY=1 INCLUDE_DIRS lib ARGS -S frag)
 ";
@@ -26,6 +26,10 @@ int main(void) { return !(bytes[0] == 3 && words[0] == 0x07230203); }
 fn each_command_line_builds_and_follows_its_depfile() {
     let project = Project::new();
     project.write("CMakeLists.txt", LISTS);
+    project.write(
+        "spv/CMakeLists.txt",
+        "hlslc_add_shader(game ../sky.hlsl OUTPUT glslc.spv DIALECT glslc ARGS -fshader-stage=frag)",
+    );
     project.write("main.c", MAIN);
     project.write("flat.hlsl", "#include <flat.h>");
     project.write("lib/flat.h", "float4 main() : SV_Target { return GREY; }");
