@@ -4,7 +4,10 @@ use std::collections::BTreeSet;
 
 use anyhow::{Result, ensure};
 use serde_json::Value;
-use spirq::ty::{DescriptorType, Type};
+use spirq::constant::ConstantValue;
+use spirq::entry_point::EntryPoint;
+use spirq::spirv::{ExecutionMode, ExecutionModel};
+use spirq::ty::{DescriptorType, MatrixAxisOrder, ScalarType, Type};
 use spirq::var::Variable;
 
 /// Both sides are boiled down to sets of facts in the same words.
@@ -13,7 +16,8 @@ type Facts = BTreeSet<String>;
 pub fn check(module: &[u8], json: &[u8]) -> Result<()> {
     let reflection: Value = serde_json::from_slice(json)?;
     let entry_points = spirq::ReflectConfig::new().spv(module).ref_all_rscs(true).reflect()?;
-    let found: Facts = entry_points.iter().flat_map(|entry| &entry.vars).filter_map(found_fact).collect();
+    let variables = entry_points.iter().flat_map(|entry| &entry.vars).filter_map(found_fact);
+    let found: Facts = variables.chain(entry_points.iter().map(found_entry_point)).collect();
     let claimed = claimed_facts(&reflection);
     let (missing, invented) = (Vec::from_iter(found.difference(&claimed)), Vec::from_iter(claimed.difference(&found)));
     ensure!(found == claimed, "reflection lacks {missing:#?}\nand the module lacks {invented:#?}");
@@ -34,6 +38,8 @@ fn claimed_facts(reflection: &Value) -> Facts {
     let used = |list| items(list).filter(|item| item["used"] == true);
     let mut facts = Facts::new();
     for entry in items(&reflection["entry_points"]) {
+        let size: Vec<_> = items(&entry["workgroup_size"]).filter_map(Value::as_u64).collect();
+        facts.insert(format!("entry {} {} {size:?}", entry["name"], entry["stage"]));
         for side in ["inputs", "outputs"] {
             let located = used(&entry[side]).filter(|variable| !variable["location"].is_null());
             facts.extend(located.map(|variable| format!("{side} {}.{}", variable["location"], variable["component"])));
@@ -41,7 +47,8 @@ fn claimed_facts(reflection: &Value) -> Facts {
     }
     for binding in used(&reflection["bindings"]) {
         let kind = binding["descriptor_type"].as_str().unwrap_or_default();
-        let layout = if binding["hlsl_type"] == "counter" { "{0}".into() } else { claimed_layout(reflection, binding) };
+        let layout =
+            if binding["hlsl_type"] == "counter" { "{0 int32x1}".into() } else { claimed_layout(reflection, binding) };
         facts.insert(format!("{}.{} {kind} x{} {layout}", binding["set"], binding["binding"], binding["count"]));
     }
     facts
@@ -49,16 +56,50 @@ fn claimed_facts(reflection: &Value) -> Facts {
     facts
 }
 
-/// Each member's offset, strides and inner members.
+/// Each member's offset and strides, and its numbers or inner members.
 fn claimed_layout(reflection: &Value, owner: &Value) -> String {
     let Some(index) = owner["layout"].as_u64() else { return String::new() };
     let members = items(&reflection["layouts"][index as usize]["members"]).map(|member| {
         let strides =
             items(&member["array_strides"]).chain(Some(&member["matrix_stride"]).filter(|stride| !stride.is_null()));
         let strides: String = strides.map(|stride| format!("+{stride}")).collect();
-        format!("{}{strides}{}", member["offset"], claimed_layout(reflection, member))
+        format!("{}{strides}{}{}", member["offset"], claimed_numbers(member), claimed_layout(reflection, member))
     });
     format!("{{{}}}", Vec::from_iter(members).join(" "))
+}
+
+/// The numbers that lie side by side: a matrix's row or column. Signs do not bear on the layout.
+fn claimed_numbers(member: &Value) -> String {
+    let Some(scalar) = member["type"]["scalar"].as_str() else { return String::new() };
+    let side = |name| member["type"][name].as_u64().unwrap_or(0);
+    let count = match member["row_major"].as_bool() {
+        Some(true) => side("columns"),
+        Some(false) => side("rows"),
+        None => side("rows") * side("columns"),
+    };
+    format!(" {}x{count}", scalar.replace("bool", "int32").trim_start_matches('u'))
+}
+
+fn found_entry_point(entry: &EntryPoint) -> String {
+    use ExecutionModel::*;
+    let stage = match entry.exec_model {
+        Fragment => "pixel".into(),
+        GLCompute => "compute".into(),
+        TessellationControl => "hull".into(),
+        TessellationEvaluation => "domain".into(),
+        TaskNV | TaskEXT => "amplification".into(),
+        other => format!("{other:?}").trim_end_matches(char::is_uppercase).to_lowercase(),
+    };
+    let number = |value: &ConstantValue| match value {
+        ConstantValue::Typeless(bytes) => Some(u32::from_le_bytes(*bytes.first_chunk()?)),
+        ConstantValue::U32(number) => Some(*number),
+        _ => None,
+    };
+    let sizes = [ExecutionMode::LocalSize, ExecutionMode::LocalSizeId];
+    let operands =
+        entry.exec_modes.iter().filter(|mode| sizes.contains(&mode.exec_mode)).flat_map(|mode| &mode.operands);
+    let size: Vec<_> = operands.filter_map(|operand| number(&operand.value)).collect();
+    format!("entry {:?} {stage:?} {size:?}", entry.name)
 }
 
 fn found_fact(variable: &Variable) -> Option<String> {
@@ -92,8 +133,22 @@ fn found_layout(ty: &Type) -> String {
             format!("{{{}}}", Vec::from_iter(members).join(" "))
         }
         Type::Array(array) => stride(array.stride) + &found_layout(&array.element_ty),
-        Type::Matrix(matrix) => stride(matrix.stride),
+        Type::Matrix(matrix) => {
+            let by_rows = matrix.axis_order == Some(MatrixAxisOrder::RowMajor);
+            let count = if by_rows { matrix.nvector } else { matrix.vector_ty.nscalar };
+            stride(matrix.stride) + &found_numbers(&matrix.vector_ty.scalar_ty, count)
+        }
+        Type::Vector(vector) => found_numbers(&vector.scalar_ty, vector.nscalar),
+        Type::Scalar(scalar) => found_numbers(scalar, 1),
         _ => String::new(),
+    }
+}
+
+fn found_numbers(scalar: &ScalarType, count: u32) -> String {
+    match scalar {
+        ScalarType::Integer { bits, .. } => format!(" int{bits}x{count}"),
+        ScalarType::Float { bits } => format!(" float{bits}x{count}"),
+        other => format!(" {other:?}"),
     }
 }
 
