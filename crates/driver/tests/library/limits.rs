@@ -89,6 +89,49 @@ fn inlining() {
 }
 
 #[test]
+fn includes() {
+    // Each header includes the one whose name is a letter shorter, as often as its letter says.
+    let includes = |letter: &'static str, length: usize| {
+        let files = |path: &Path| {
+            let shorter =
+                path.to_str()?.get(1..).filter(|name| !name.is_empty()).map(|name| format!("#include \"{name}\"\n"));
+            Some(shorter.unwrap_or_default().repeat(letter.parse().ok()?).into())
+        };
+        hlslc::compile(&Job::new(letter.repeat(length), &["-T", "cs_6_0", "-M"]).unwrap(), &files).messages()
+    };
+    assert_eq!([includes("1", 190), includes("2", 12)], ["", ""]);
+    assert!(includes("1", 300).contains("limit of 200"));
+    assert!(includes("2", 40).contains("limit of 100000"));
+}
+
+#[test]
+fn growth_in_the_front_end() {
+    check(5, 40, "8388608 tokens", |n| [chain("#define M0 ++x;", "#define M@ M% M%", n), format!("M{n}")]);
+    let nested = nest("(1 + ", "T<N - 1>::v", ")", 100);
+    let structs = format!(
+        "template <int N> struct T {{ static const int v = {nested}; }};
+                           template <> struct T<0> {{ static const int v = 0; }};"
+    );
+    check(1, 50, "512", |n| [structs.clone(), format!("x = T<{n}>::v;")]);
+    let cast = "RWStructuredBuffer<A> a; RWStructuredBuffer<B> b;";
+    let arrays = |n| format!("struct A {{ float v[{n}]; }}; struct B {{ int v[{n}]; }}; {cast}");
+    check(100, 10_000_000, "2000000 operations", |n| [arrays(n), "b[0] = (B)a[0];".into()]);
+    assert!(compile("", &"missing = 1;".repeat(200)).messages().ends_with("stopping after 100 errors\n"));
+}
+
+#[test]
+fn the_module() {
+    let bytes = |n| format!("struct A {{ float v[{n}]; }}; RWByteAddressBuffer b;");
+    check(100, 100_000, "65536 scalars", |n| [bytes(n), "b.Store<A>(0, b.Load<A>(4));".into()]);
+    check(100, 17_000, "16383 members", |n| [chain("cbuffer C {", "float m@;", n) + "};", "x = m1;".into()]);
+    check(100, 17_000, "16383 cases", |n| [String::new(), chain("switch ((int)x) {", "case @:", n) + "x = o[2]; }"]);
+    check(250, 300, "255 parameters", |n| {
+        let function = chain("[noinline] float f(float p0", ", float p@", n) + ") { return p0";
+        [chain(&function, "+ p@", n) + "; }", chain("x = f(x", ", o[@]", n) + ");"]
+    });
+}
+
+#[test]
 fn cycles_are_shown() {
     let recursion =
         compile("float b(float); float a(float x) { return b(x); } float b(float x) { return a(x); }", "x = a(x);");
