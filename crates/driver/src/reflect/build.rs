@@ -79,7 +79,9 @@ impl Builder {
     }
 
     fn binding(&mut self, resource: &Resource, all: &[Resource]) -> Option<Binding> {
-        let (place, descriptor_type) = (resource.binding?, descriptor_type(resource.kind)?);
+        let (place, ResourceKind::Descriptor(descriptor_type)) = (resource.binding?, resource.kind) else {
+            return None;
+        };
         let hlsl_type = match (resource.ty.innermost(), descriptor_type) {
             (types::Type::Void, DescriptorType::UniformBuffer) => "cbuffer".into(),
             (types::Type::Void, _) => "tbuffer".into(),
@@ -137,19 +139,6 @@ impl Builder {
             layout: self.layout(innermost),
         }
     }
-}
-
-fn descriptor_type(kind: ResourceKind) -> Option<DescriptorType> {
-    macro_rules! same_names {
-        ($($name:ident)*) => {
-            match kind {
-                $(ResourceKind::$name => Some(DescriptorType::$name),)*
-                ResourceKind::PushConstants | ResourceKind::ShaderRecord => None,
-            }
-        };
-    }
-    same_names!(Sampler CombinedImageSampler SampledImage StorageImage UniformTexelBuffer StorageTexelBuffer
-        UniformBuffer StorageBuffer InputAttachment AccelerationStructure)
 }
 
 fn describe_type(ty: &types::Type) -> Type {

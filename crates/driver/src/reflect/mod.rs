@@ -17,6 +17,7 @@
 mod build;
 mod glslang;
 
+pub use hlsl_lower::description::DescriptorType;
 use serde::Serialize;
 
 pub(crate) use build::reflect;
@@ -121,22 +122,6 @@ reflected! {
         pub counter: Option<String>,
         /// Whether the optimised module uses it.
         pub used: bool,
-    }
-
-    /// Vulkan's descriptor types.
-    #[derive(Copy)]
-    #[allow(missing_docs)]
-    pub enum DescriptorType {
-        Sampler,
-        CombinedImageSampler,
-        SampledImage,
-        StorageImage,
-        UniformTexelBuffer,
-        StorageTexelBuffer,
-        UniformBuffer,
-        StorageBuffer,
-        InputAttachment,
-        AccelerationStructure,
     }
 
     /// A texture or a typed buffer.

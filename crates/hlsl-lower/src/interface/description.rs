@@ -95,10 +95,24 @@ pub struct Resource {
     pub loc: Loc,
 }
 
-/// Vulkan's descriptor types, and the two blocks that are not descriptors.
+/// How the host supplies a resource.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(missing_docs)]
 pub enum ResourceKind {
+    /// In a descriptor set.
+    Descriptor(DescriptorType),
+    /// In the command buffer.
+    PushConstants,
+    /// In a ray-tracing pipeline's shader binding table.
+    ShaderRecord,
+}
+
+/// Vulkan's descriptor types.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum DescriptorType {
     Sampler,
     CombinedImageSampler,
     SampledImage,
@@ -109,8 +123,6 @@ pub enum ResourceKind {
     StorageBuffer,
     InputAttachment,
     AccelerationStructure,
-    PushConstants,
-    ShaderRecord,
 }
 
 /// A constant that the host may set when it makes a pipeline.
@@ -190,18 +202,18 @@ fn specialisation_constant(item: &GlobalItem) -> Option<SpecialisationConstant> 
 
 fn kind(descriptor: &Descriptor, block: Option<BlockKind>) -> ResourceKind {
     use ObjectKind::*;
-    match (block, &descriptor.contents, descriptor.var.ty.innermost().object_kind()) {
-        (Some(BlockKind::Unbound(StorageClass::PushConstant)), ..) => ResourceKind::PushConstants,
-        (Some(BlockKind::Unbound(_)), ..) => ResourceKind::ShaderRecord,
-        (Some(BlockKind::Uniform), ..) => ResourceKind::UniformBuffer,
-        (Some(_), ..) | (_, Contents::Counter, _) => ResourceKind::StorageBuffer,
-        (_, Contents::CombinedTexture, _) | (.., Some(SampledTexture(_))) => ResourceKind::CombinedImageSampler,
-        (.., Some(Texture(TextureShape::Buffer, Access::Read))) => ResourceKind::UniformTexelBuffer,
-        (.., Some(Texture(TextureShape::Buffer, _))) => ResourceKind::StorageTexelBuffer,
-        (.., Some(Texture(_, Access::Read))) => ResourceKind::SampledImage,
-        (.., Some(Texture(..))) => ResourceKind::StorageImage,
-        (.., Some(SubpassInput { .. })) => ResourceKind::InputAttachment,
-        (.., Some(AccelerationStructure)) => ResourceKind::AccelerationStructure,
-        _ => ResourceKind::Sampler,
-    }
+    ResourceKind::Descriptor(match (block, &descriptor.contents, descriptor.var.ty.innermost().object_kind()) {
+        (Some(BlockKind::Unbound(StorageClass::PushConstant)), ..) => return ResourceKind::PushConstants,
+        (Some(BlockKind::Unbound(_)), ..) => return ResourceKind::ShaderRecord,
+        (Some(BlockKind::Uniform), ..) => DescriptorType::UniformBuffer,
+        (Some(_), ..) | (_, Contents::Counter, _) => DescriptorType::StorageBuffer,
+        (_, Contents::CombinedTexture, _) | (.., Some(SampledTexture(_))) => DescriptorType::CombinedImageSampler,
+        (.., Some(Texture(TextureShape::Buffer, Access::Read))) => DescriptorType::UniformTexelBuffer,
+        (.., Some(Texture(TextureShape::Buffer, _))) => DescriptorType::StorageTexelBuffer,
+        (.., Some(Texture(_, Access::Read))) => DescriptorType::SampledImage,
+        (.., Some(Texture(..))) => DescriptorType::StorageImage,
+        (.., Some(SubpassInput { .. })) => DescriptorType::InputAttachment,
+        (.., Some(AccelerationStructure)) => DescriptorType::AccelerationStructure,
+        _ => DescriptorType::Sampler,
+    })
 }

@@ -8,7 +8,7 @@ use spirv::Decoration;
 use super::expr::global_variable;
 use super::node::Line;
 use super::types::Spelled;
-use crate::description::{Description, Resource, ResourceKind, StageVariable};
+use crate::description::{Description, DescriptorType, Resource, ResourceKind, StageVariable};
 use crate::options::Stage;
 
 pub(super) fn objects<'a>(program: &Program, interface: &Description) -> Line<'a> {
@@ -46,7 +46,8 @@ fn layout<const N: usize>(entries: [(&str, Option<u32>); N]) -> String {
 fn resource<'a>(resource: &Resource) -> Line<'a> {
     let place =
         layout([("set", resource.binding.map(|at| at.set)), ("binding", resource.binding.map(|at| at.binding))]);
-    let storage = if resource.kind == ResourceKind::StorageBuffer { "buffer" } else { "uniform" };
+    let storage =
+        if resource.kind == ResourceKind::Descriptor(DescriptorType::StorageBuffer) { "buffer" } else { "uniform" };
     let ty = match &resource.layout {
         Some(block) if resource.ty == Type::Void => {
             let members = block.members().iter().map(|member| {
