@@ -10,6 +10,10 @@ fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=build.rs");
     println!("cargo::rerun-if-changed=link-order.txt");
     println!("cargo::rerun-if-env-changed=HLSLC_PLAIN_LINK");
+    if var("TARGET").ends_with("-windows-msvc") {
+        // As on Linux. The usual 1 MB is what the limits allow for an optimised compile alone.
+        println!("cargo::rustc-link-arg-bins=/STACK:{}", 8 << 20);
+    }
     if is_ours_to_link() {
         let out = var("OUT_DIR");
         gather_hot_functions(Path::new(&out))?;

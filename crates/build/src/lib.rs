@@ -24,7 +24,7 @@ mod run;
 mod shard;
 mod watch;
 
-pub use crate::manifest::{MAX_TARGETS, Manifest, ManifestError, Target};
+pub use crate::manifest::{MAX_PERMUTATIONS, Manifest, ManifestError, Target};
 pub use crate::run::{Observer, Settings, Summary, build};
 pub use crate::shard::Shard;
 pub use crate::watch::watch;

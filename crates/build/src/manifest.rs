@@ -1,18 +1,20 @@
 //! Reads `shaders.toml` and expands its permutations.
 
 use std::collections::BTreeMap;
-use std::fmt;
 use std::path::{Path, PathBuf};
+use std::{fmt, io};
 
 use hlslc::command_line::{self, Dialect, Task};
+use hlslc::files::portable_path;
 use hlslc::{Disk, FileSystem};
+use parking_lot::Mutex;
 use path_clean::PathClean;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use toml::Spanned;
 
 /// How many permutations one `[[shader]]` may have, before exclusions.
-pub const MAX_TARGETS: usize = 1 << 20;
+pub const MAX_PERMUTATIONS: usize = 1 << 20;
 
 /// A project's shaders, with every permutation spelled out.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,6 +23,8 @@ pub struct Manifest {
     pub folder: PathBuf,
     /// In the manifest's order.
     pub targets: Vec<Target>,
+    /// The absolute path of each `@FILE` among the arguments.
+    pub response_files: Vec<PathBuf>,
 }
 
 /// One permutation of one shader.
@@ -34,11 +38,21 @@ pub struct Target {
 
 /// What is wrong with a manifest. It displays as `file:line:column: error: message`.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct ManifestError(String);
+pub struct ManifestError {
+    /// The manifest's path.
+    pub path: PathBuf,
+    /// The line and the column in bytes, both from 1; absent if the file cannot be read.
+    pub position: Option<(usize, usize)>,
+    /// What is wrong.
+    pub message: String,
+}
 
 impl fmt::Display for ManifestError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
+        if let Some((line, column)) = self.position {
+            write!(f, "{}:{line}:{column}: ", self.path.display())?;
+        }
+        write!(f, "error: {}", self.message)
     }
 }
 
@@ -105,9 +119,10 @@ type Permutation<'a> = Vec<(&'a String, &'a Value)>;
 impl Manifest {
     /// Reads the manifest at `path`.
     pub fn load(path: &Path) -> Result<Manifest, ManifestError> {
-        let bytes = std::fs::read(path);
-        let bytes =
-            bytes.map_err(|error| ManifestError(format!("error: cannot read '{}': {error}", path.display())))?;
+        let bytes = std::fs::read(path).map_err(|error| {
+            let message = format!("cannot read '{}': {error}", path.display());
+            ManifestError { path: path.into(), position: None, message }
+        })?;
         Manifest::parse(path, &hlslc::files::decode(bytes))
     }
 
@@ -116,13 +131,13 @@ impl Manifest {
         let line_of = |offset: usize| text[..offset].matches('\n').count() + 1;
         let error_at = |offset: usize, message: &str| {
             let column = text[..offset].rsplit('\n').next().map_or(0, str::len) + 1;
-            ManifestError(format!("{}:{}:{column}: error: {message}", path.display(), line_of(offset)))
+            ManifestError { path: path.into(), position: Some((line_of(offset), column)), message: message.into() }
         };
         let document: Document = toml::from_str(text)
             .map_err(|error| error_at(error.span().map_or(0, |span| span.start), error.message()))?;
 
-        let folder = Disk::default().identity(&path.join(".."));
-        let files = Disk::at(&folder);
+        let folder = folder_of(path);
+        let files = Recorder { disk: Disk::at(&folder), read: Mutex::default() };
         let mut targets = Vec::new();
         let mut writers = FxHashMap::default();
         for shader in &document.shader {
@@ -130,7 +145,7 @@ impl Manifest {
             let expanded =
                 shader.get_ref().expand(&document.defaults, &files).map_err(|text| error_at(start, &text))?;
             for path in expanded.iter().flat_map(Target::written_paths) {
-                let advice = match writers.insert(files.identity(path), start) {
+                let advice = match writers.insert(files.disk.identity(path), start) {
                     None => continue,
                     Some(other) if other == start => "put each permuted {NAME} in its path".to_owned(),
                     Some(other) => format!("the other is on line {}", line_of(other)),
@@ -139,7 +154,25 @@ impl Manifest {
             }
             targets.extend(expanded);
         }
-        Ok(Manifest { folder, targets })
+        Ok(Manifest { folder, targets, response_files: files.read.into_inner() })
+    }
+}
+
+/// The absolute path of the folder that holds the manifest at `path`.
+pub(crate) fn folder_of(path: &Path) -> PathBuf {
+    Disk::default().identity(path.parent().unwrap_or(path))
+}
+
+/// The disk, with a list of what was read from it.
+struct Recorder {
+    disk: Disk,
+    read: Mutex<Vec<PathBuf>>,
+}
+
+impl FileSystem for Recorder {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        self.read.lock().push(self.disk.identity(path));
+        self.disk.read(path)
     }
 }
 
@@ -150,7 +183,7 @@ impl Target {
 }
 
 impl Shader {
-    fn expand(&self, defaults: &Defaults, files: &Disk) -> Result<Vec<Target>, String> {
+    fn expand(&self, defaults: &Defaults, files: &dyn FileSystem) -> Result<Vec<Target>, String> {
         let dialect = match self.dialect.as_ref().or(defaults.dialect.as_ref()) {
             Some(name) => Dialect::from_name(name).ok_or(format!("dialect '{name}' is not dxc, glslang or glslc"))?,
             None => Dialect::Dxc,
@@ -166,8 +199,8 @@ impl Shader {
 
     fn permutations(&self) -> Result<Vec<Permutation<'_>>, String> {
         let count = self.permute.values().fold(1, |count: usize, values| count.saturating_mul(values.len()));
-        if count > MAX_TARGETS {
-            return Err(format!("more than {MAX_TARGETS} permutations"));
+        if count > MAX_PERMUTATIONS {
+            return Err(format!("more than {MAX_PERMUTATIONS} permutations"));
         }
         if let Some((name, _)) = self.permute.iter().find(|(_, values)| values.is_empty()) {
             return Err(format!("'{name}' has no values to permute"));
@@ -207,12 +240,12 @@ impl Shader {
         }
         let mut args: Vec<_> = args.iter().map(fill).chain(permutation.iter().copied().map(define_flag)).collect();
         args.extend([dialect.output_flag().to_owned(), output.clone()]);
-        let file = hlslc::files::portable_path(&fill(&self.file));
+        let file = portable_path(fill(&self.file));
         let task = command_line::parse_task(dialect, file, &args).map_err(|error| error.to_string())?;
         if task.outputs.iter().any(|output| output.path.is_none()) {
             return Err("'args' asks for something on standard output, which a build cannot give".to_owned());
         }
-        Ok(Target { output: hlslc::files::portable_path(&output).clean(), task })
+        Ok(Target { output: portable_path(&output).clean(), task })
     }
 }
 
@@ -281,6 +314,7 @@ mod tests {
             format!("{shader}output = 'a.spv'\ndefines = {{ N = [1] }}"),
             format!("{shader}output = 'a.spv'\ndialect = 'glslc'"),
             shader.to_owned(),
+            (0..21).fold(format!("{shader}output = 'a.spv'"), |text, n| format!("{text}\npermute.M{n} = [0, 1]")),
         ];
         expect![[r#"
             shaders.toml:5:1: error: two jobs write './a.spv'; the other is on line 1
@@ -290,6 +324,7 @@ mod tests {
             shaders.toml:5:17: error: a macro's value must be a number, a boolean or a string
             shaders.toml:1:1: error: unknown argument '-Tcs_6_0'
             shaders.toml:1:1: error: missing field `output`
+            shaders.toml:1:1: error: more than 1048576 permutations
         "#]]
         .assert_eq(&mistakes.map(|text| format!("{}\n", parse(&text).unwrap_err())).concat());
     }

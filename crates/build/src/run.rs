@@ -8,7 +8,8 @@ use std::sync::{Arc, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use hlslc::{Diagnostic, Disk, Location, Session, files};
+use hlslc::output::write_if_changed;
+use hlslc::{Diagnostic, Disk, Location, Session};
 use parking_lot::Mutex;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
@@ -128,9 +129,9 @@ fn build_target(session: &Session, folder: &Path, target: &Target) -> Outcome {
     let mut outcome = Outcome { diagnostics: compilation.diagnostics().to_vec(), wrote: false };
     let outputs = target.task.outputs_after(&compilation);
     let contents = outputs.filter_map(|output| Some((output.path.as_ref()?, output.product.render(&compilation)?)));
-    let messages = target.task.diagnostics_file.as_ref().map(|path| (path, compilation.messages().into_bytes()));
+    let messages = target.task.diagnostics_file.as_ref().map(|path| (path, Ok(compilation.messages().into_bytes())));
     for (path, bytes) in contents.chain(messages) {
-        match files::write_if_changed(&folder.join(path), &bytes) {
+        match bytes.and_then(|bytes| write_if_changed(&folder.join(path), &bytes)) {
             Ok(wrote) => outcome.wrote |= wrote,
             Err(error) => {
                 outcome.diagnostics.push(Diagnostic::error(format!("cannot write '{}': {error}", path.display())))

@@ -2,6 +2,8 @@
 
 use std::str::FromStr;
 
+use hlslc::files::portable_text;
+
 use crate::Target;
 
 /// One of several shares of a build, written `I/N` with `I` from 1 to `N`.
@@ -19,8 +21,7 @@ impl Shard {
 
     /// Whether `target` belongs to this share.
     pub fn contains(self, target: &Target) -> bool {
-        let portable_path = target.output.to_string_lossy().replace('\\', "/");
-        xxhash_rust::xxh3::xxh3_64(portable_path.as_bytes()) % self.count == self.index - 1
+        xxhash_rust::xxh3::xxh3_64(portable_text(&target.output).as_bytes()) % self.count == self.index - 1
     }
 }
 

@@ -10,6 +10,7 @@ use hlslc::{Disk, FileSystem, Session};
 use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
 use rustc_hash::FxHashSet;
 
+use crate::manifest::folder_of;
 use crate::run::build_with;
 use crate::{Manifest, ManifestError, Observer, Settings};
 
@@ -19,14 +20,16 @@ const SETTLE_TIME: Duration = Duration::from_millis(15);
 /// Builds the manifest at `path`, and again after every change that matters. Returns only if watching fails.
 pub fn watch(path: &Path, settings: Settings, observer: &mut dyn Observer) -> notify::Result<Infallible> {
     let manifest_path = Disk::default().identity(path);
-    let session = Arc::new(Session::with_file_system(Disk::at(&manifest_path.join(".."))));
+    let session = Arc::new(Session::with_file_system(Disk::at(&folder_of(path))));
     let mut changes = Changes::new()?;
     let mut previous: Option<Result<Manifest, ManifestError>> = None;
+    let mut response_files = Vec::new();
     loop {
         let manifest = Manifest::load(path);
         if session.reload() || previous.as_ref() != Some(&manifest) {
             match &manifest {
                 Ok(manifest) => {
+                    response_files.clone_from(&manifest.response_files);
                     let jobs: FxHashSet<_> = manifest.targets.iter().map(|target| &target.task.job).collect();
                     session.jobs().iter().filter(|job| !jobs.contains(&***job)).for_each(|job| session.forget(job));
                     build_with(&|| session.clone(), manifest, settings, observer);
@@ -35,7 +38,7 @@ pub fn watch(path: &Path, settings: Settings, observer: &mut dyn Observer) -> no
             }
         }
         previous = Some(manifest);
-        changes.wait_for(session.paths().into_iter().chain([manifest_path.clone()]))?;
+        changes.wait_for(session.paths().iter().chain(&response_files).chain([&manifest_path]).cloned())?;
     }
 }
 
@@ -60,9 +63,12 @@ impl Changes {
             // A change may have come before the watch did.
             return Ok(());
         }
-        let relevant: FxHashSet<&Path> = paths.iter().flat_map(|path| path.ancestors()).collect();
+        // A file in another letter case is the same one on Windows, and elsewhere changes an error's hint.
+        let folded = |path: &Path| path.as_os_str().to_ascii_lowercase();
+        let relevant: FxHashSet<_> = paths.iter().flat_map(|path| path.ancestors()).map(folded).collect();
         let matters = |event: &Event| {
-            event.need_rescan() || !event.kind.is_access() && event.paths.iter().any(|path| relevant.contains(&**path))
+            event.need_rescan()
+                || !event.kind.is_access() && event.paths.iter().any(|path| relevant.contains(&folded(path)))
         };
         let mut changed = false;
         loop {
@@ -83,7 +89,11 @@ impl Changes {
         let mut any_new = false;
         for folder in existing {
             if self.folders.insert(folder.to_owned()) {
-                self.watcher.watch(folder, RecursiveMode::NonRecursive)?;
+                match self.watcher.watch(folder, RecursiveMode::NonRecursive) {
+                    // It has just been deleted; the next round watches the folder above it.
+                    Err(_) if !folder.is_dir() => _ = self.folders.remove(folder),
+                    watched => watched?,
+                }
                 any_new = true;
             }
         }

@@ -47,7 +47,8 @@ typedef struct HlslcJob {
 // A source of files that replaces the disk.
 typedef struct HlslcFiles {
   // Gives the file at `path` to `hlslc_buffer_append` and returns true, or returns false if there is none; then the
-  // include search goes on. A session calls it on any thread that compiles, and it must not call that session.
+  // include search goes on. `path` has slashes on every system. A session calls it on any thread that compiles, and
+  // it must not call that session. It must not throw.
   bool (*read)(void *user_data, const char *path, struct HlslcBuffer *contents);
   // Passed to `read`.
   void *user_data;

@@ -4,6 +4,7 @@ use std::ffi::{c_char, c_void};
 use std::io;
 use std::path::{Path, PathBuf};
 
+use hlslc::files::portable_text;
 use hlslc::{Disk, FileSystem};
 
 use crate::{c_string, slice};
@@ -13,7 +14,8 @@ use crate::{c_string, slice};
 #[derive(Clone, Copy)]
 pub struct HlslcFiles {
     /// Gives the file at `path` to `hlslc_buffer_append` and returns true, or returns false if there is none; then the
-    /// include search goes on. A session calls it on any thread that compiles, and it must not call that session.
+    /// include search goes on. `path` has slashes on every system. A session calls it on any thread that compiles, and
+    /// it must not call that session. It must not throw.
     pub read:
         Option<unsafe extern "C" fn(user_data: *mut c_void, path: *const c_char, contents: &mut HlslcBuffer) -> bool>,
     /// Passed to `read`.
@@ -75,7 +77,7 @@ impl FileSystem for Files<'_> {
 
 impl FileSystem for HlslcFiles {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        let (path, mut contents) = (c_string(&path.to_string_lossy()), HlslcBuffer(Vec::new()));
+        let (path, mut contents) = (c_string(&portable_text(path)), HlslcBuffer(Vec::new()));
         let found = self.read.is_some_and(|read| unsafe { read(self.user_data, path.as_ptr(), &mut contents) });
         if found { Ok(contents.0) } else { Err(io::ErrorKind::NotFound.into()) }
     }

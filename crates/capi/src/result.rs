@@ -1,10 +1,12 @@
 //! Results, as C reads them.
 
 use std::ffi::{CString, c_char};
+use std::mem::MaybeUninit;
 use std::ptr;
 use std::sync::Arc;
 
-use hlslc::{Compilation, Diagnostic, Product};
+use hlslc::files::portable_text;
+use hlslc::{Compilation, Diagnostic};
 
 use crate::{c_string, without_panic};
 
@@ -84,9 +86,9 @@ impl HlslcResult {
         HlslcResult {
             status,
             messages: c_string(&diagnostics.iter().map(|diagnostic| format!("{diagnostic}\n")).collect::<String>()),
-            reflection: Product::Reflection.render(&compilation).and_then(|json| CString::new(json).ok()),
+            reflection: compilation.reflection().map(|reflection| c_string(&reflection.to_json())),
             diagnostics: diagnostics.iter().map(with_strings).collect(),
-            files: compilation.files().map(|path| c_string(&path.to_string_lossy())).collect(),
+            files: compilation.files().map(|path| c_string(&portable_text(path))).collect(),
             compilation,
         }
     }
@@ -100,9 +102,9 @@ pub extern "C" fn hlslc_result_status(result: &HlslcResult) -> HlslcStatus {
 
 /// The module's words, with their number in `word_count`; null and 0 if there is no module.
 #[unsafe(no_mangle)]
-pub extern "C" fn hlslc_result_spirv(result: &HlslcResult, word_count: &mut usize) -> *const u32 {
+pub extern "C" fn hlslc_result_spirv(result: &HlslcResult, word_count: &mut MaybeUninit<usize>) -> *const u32 {
     let words = result.compilation.spirv();
-    *word_count = words.map_or(0, <[u32]>::len);
+    word_count.write(words.map_or(0, <[u32]>::len));
     words.map_or(ptr::null(), <[u32]>::as_ptr)
 }
 
@@ -117,7 +119,7 @@ pub extern "C" fn hlslc_result_messages(result: &HlslcResult) -> *const c_char {
 pub extern "C" fn hlslc_result_diagnostic(
     result: &HlslcResult,
     index: usize,
-    diagnostic: &mut std::mem::MaybeUninit<HlslcDiagnostic>,
+    diagnostic: &mut MaybeUninit<HlslcDiagnostic>,
 ) -> bool {
     let Some((found, file, message)) = result.diagnostics.get(index) else { return false };
     let (line, column) = found.location.as_ref().map_or((0, 0), |location| (location.line, location.column));
@@ -142,4 +144,16 @@ pub extern "C" fn hlslc_result_reflection(result: &HlslcResult) -> *const c_char
 #[unsafe(no_mangle)]
 pub extern "C" fn hlslc_result_free(result: Option<Box<HlslcResult>>) {
     drop(result);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_becomes_an_internal_error() {
+        let result = HlslcResult::catching(|| panic!("a bug"));
+        assert!(matches!(hlslc_result_status(&result), HlslcStatus::InternalError));
+        assert_eq!(result.messages.to_str(), Ok("error: internal compiler error\n"));
+    }
 }

@@ -14,7 +14,7 @@ static const HlslcJob JOB = {"shaders/sky.hlsl", DXC_ARGS, 2, NULL, true};
 
 static bool read_header(void *user_data, const char *path, HlslcBuffer *contents) {
     const char *header = *(const char **)user_data;
-    if (!strstr(path, "tint.h")) return false;
+    if (strcmp(path, "shaders/tint.h") != 0) return false;
     hlslc_buffer_append(contents, header, strlen(header));
     return true;
 }
@@ -53,6 +53,20 @@ static void takes_glslang_arguments(const HlslcFiles *files) {
     expect_status(hlslc_compile(&job, SKY, strlen(SKY), files), HlslcStatus_Success, "");
 }
 
+static void takes_files_from_windows(const HlslcFiles *files, const HlslcResult *clean) {
+    char utf16[2 * sizeof SKY] = "\xff\xfe";
+    for (size_t i = 0; SKY[i]; ++i) utf16[2 + 2 * i] = SKY[i];
+    HlslcJob job = {"shaders\\sky.hlsl", DXC_ARGS, 2, NULL, false};
+    HlslcSession *session = hlslc_session_new(files);
+    hlslc_session_set_file(session, job.file, utf16, sizeof utf16);
+    HlslcResult *results[] = {hlslc_compile(&job, utf16, sizeof utf16, files), hlslc_session_compile(session, &job)};
+    for (size_t i = 0; i < 2; ++i) {
+        assert(same_module(results[i], clean));
+        hlslc_result_free(results[i]);
+    }
+    hlslc_session_free(session);
+}
+
 static void follows_edits(const HlslcFiles *files, const HlslcResult *fresh) {
     HlslcSession *session = hlslc_session_new(files);
     assert(hlslc_session_set_file(session, JOB.file, SKY, strlen(SKY)));
@@ -86,6 +100,7 @@ int main(void) {
 
     reports_errors(&files);
     takes_glslang_arguments(&files);
+    takes_files_from_windows(&files, result);
     follows_edits(&files, result);
     hlslc_result_free(result);
     return 0;

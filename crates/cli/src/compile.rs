@@ -4,7 +4,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use hlslc::command_line::{self, Command, Dialect, STDIN, Task};
-use hlslc::files::write_atomically;
+use hlslc::output::write_atomically;
 use hlslc::{Disk, FileSystem};
 
 use crate::{Outcome, print, report, timings};
@@ -38,12 +38,12 @@ fn run_tasks(tasks: &[Task], files: &dyn FileSystem) -> Outcome {
         let _span = tracing::info_span!("write").entered();
         let messages = compilation.messages();
         match &task.diagnostics_file {
-            Some(path) => write(Some(path), messages.as_bytes())?,
+            Some(path) => write(Some(path), Ok(messages.into_bytes()))?,
             None => report(&messages),
         }
         for output in task.outputs_after(&compilation) {
             if let Some(contents) = output.product.render(&compilation) {
-                write(output.path.as_deref(), &contents)?;
+                write(output.path.as_deref(), contents)?;
             }
         }
         all_succeeded &= compilation.succeeded();
@@ -51,12 +51,14 @@ fn run_tasks(tasks: &[Task], files: &dyn FileSystem) -> Outcome {
     Ok(all_succeeded)
 }
 
-fn write(path: Option<&Path>, contents: &[u8]) -> Result<(), String> {
+fn write(path: Option<&Path>, contents: io::Result<Vec<u8>>) -> Result<(), String> {
     match path {
-        Some(path) => {
-            write_atomically(path, contents).map_err(|error| format!("cannot write '{}': {error}", path.display()))
-        }
-        None => print(contents).map_err(|error| format!("cannot write to standard output: {error}")),
+        Some(path) => contents
+            .and_then(|bytes| write_atomically(path, &bytes))
+            .map_err(|error| format!("cannot write '{}': {error}", path.display())),
+        None => contents
+            .and_then(|bytes| print(&bytes))
+            .map_err(|error| format!("cannot write to standard output: {error}")),
     }
 }
 

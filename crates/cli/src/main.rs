@@ -19,6 +19,8 @@ use hlslc::command_line::Dialect;
 #[global_allocator]
 static ALLOCATOR: allocator::Allocator = allocator::Allocator;
 
+const LSP_HELP: &str = "Serves an editor over standard input and output.\n\nUsage: hlslc lsp\n";
+
 /// Whether the command succeeded, or an error that has not been reported yet.
 type Outcome = Result<bool, Box<dyn std::error::Error>>;
 
@@ -58,6 +60,10 @@ fn run() -> Outcome {
     match (subcommand, Dialect::from_name(subcommand)) {
         (_, Some(dialect)) => compile::run(dialect, args.split_off(1)),
         ("build", _) => build::run(&args[1..]),
+        ("lsp", _) if args.iter().any(|arg| arg == "--help" || arg == "-h") => {
+            Ok(print(LSP_HELP.as_bytes()).map(|()| true)?)
+        }
+        // Editors add arguments of their own, such as `--stdio`.
         ("lsp", _) => hlslc_lsp::serve_stdio().map(|()| true),
         ("completions", _) => completions::run(&args[1..]),
         _ => compile::run(Dialect::Dxc, args),

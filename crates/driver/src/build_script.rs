@@ -9,8 +9,13 @@
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
+use std::{env, io, panic, thread};
 
-use crate::{Compilation, Disk, Job, Product, Severity, files};
+use crate::{Compilation, Disk, Job, Product, Severity};
+
+/// Cargo does not optimise build scripts, which makes the compiler's frames many times larger, and on Windows their
+/// main thread has 1 MB.
+const STACK_BYTES: usize = 64 << 20;
 
 /// Compiles `file` with DXC's arguments into `output`, which is relative to `OUT_DIR`.
 ///
@@ -25,14 +30,23 @@ pub fn compile(file: impl Into<PathBuf>, args: &[&str], output: impl AsRef<Path>
 
 /// Like [`compile`], for a job with any options.
 pub fn compile_job(job: &Job, output: impl AsRef<Path>) {
-    let compilation = crate::compile(job, &Disk::default());
+    if let Err(error) = try_compile(job, output.as_ref()) {
+        println!("cargo::error=cannot build '{}': {error}", output.as_ref().display());
+    }
+}
+
+fn try_compile(job: &Job, output: &Path) -> io::Result<()> {
+    let folder = env::var_os("OUT_DIR").ok_or_else(|| io::Error::other("OUT_DIR is not set"))?;
+    let compilation = thread::scope(|scope| {
+        let compile = || crate::compile(job, &Disk::default());
+        let thread = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, compile)?;
+        io::Result::Ok(thread.join().unwrap_or_else(|payload| panic::resume_unwind(payload)))
+    })?;
     print!("{}", instructions(&compilation));
     if let Some(module) = Product::Binary.render(&compilation) {
-        let path = Path::new(&std::env::var_os("OUT_DIR").unwrap_or_default()).join(output);
-        if let Err(error) = files::write_if_changed(&path, &module) {
-            println!("cargo::error=cannot write '{}': {error}", path.display());
-        }
+        crate::output::write_if_changed(&Path::new(&folder).join(output), &module?)?;
     }
+    Ok(())
 }
 
 fn instructions(compilation: &Compilation) -> String {

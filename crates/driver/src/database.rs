@@ -30,11 +30,19 @@ pub(crate) struct Sources {
     pub(crate) file_system: Box<dyn FileSystem>,
     /// Every path that was asked for, by identity.
     inputs: Mutex<FxHashMap<PathBuf, File>>,
+    /// Every path that an error message said was missing, as it was spelled.
+    near_misses: Mutex<FxHashMap<PathBuf, NearMiss>>,
 }
 
 #[salsa::input]
 pub(crate) struct File {
     contents: Contents,
+}
+
+/// The file whose path differs from a missing one's only in letter case.
+#[salsa::input]
+struct NearMiss {
+    path: Option<PathBuf>,
 }
 
 /// Holds a job. Salsa never frees an input, so a session empties the slot of a job that it forgets and uses it again.
@@ -70,7 +78,7 @@ impl Database {
     }
 
     pub(crate) fn new(file_system: Box<dyn FileSystem>) -> Database {
-        let sources = Sources { file_system, inputs: Mutex::default() };
+        let sources = Sources { file_system, inputs: Mutex::default(), near_misses: Mutex::default() };
         Database { storage: salsa::Storage::default(), sources: Arc::new(sources), modules: Arc::default() }
     }
 
@@ -95,10 +103,28 @@ impl Database {
         }
         !is_same
     }
+
+    /// Looks for near misses again, and says whether any came or went.
+    pub(crate) fn reload_near_misses(&mut self) -> bool {
+        let known = self.sources.near_misses.lock().clone();
+        let mut any_changed = false;
+        for (missing, input) in known {
+            let found = self.sources.file_system.find_ignoring_case(&missing);
+            if *input.path(self) != found {
+                input.set_path(self).to(found);
+                any_changed = true;
+            }
+        }
+        any_changed
+    }
 }
 
 pub(crate) fn read_text(file_system: &dyn FileSystem, identity: &Path) -> Result<String, ReadError> {
-    Ok(files::decode(file_system.read(identity)?))
+    let text = files::decode(file_system.read(identity)?);
+    if text.bytes().take(2).any(|byte| byte == 0) {
+        return Err(ReadError::Other("it is neither UTF-8 nor UTF-16 with a byte-order mark".into()));
+    }
+    Ok(text)
 }
 
 pub(crate) fn lex(text: Result<String, ReadError>) -> Contents {
@@ -108,7 +134,7 @@ pub(crate) fn lex(text: Result<String, ReadError>) -> Contents {
 
 /// A file's tokens, as a dependency of the running query.
 fn contents(db: &dyn Db, identity: &Path) -> Contents {
-    let Sources { file_system, inputs } = db.sources();
+    let Sources { file_system, inputs, .. } = db.sources();
     let known = inputs.lock().get(identity).copied();
     let file = known.unwrap_or_else(|| {
         // Read outside the lock: two threads may lex one file twice, but never wait for each other.
@@ -118,10 +144,19 @@ fn contents(db: &dyn Db, identity: &Path) -> Contents {
     file.contents(db).clone()
 }
 
+/// The near miss of a missing path, as a dependency of the running query.
+fn near_miss(db: &dyn Db, missing: &Path) -> Option<PathBuf> {
+    let Sources { file_system, near_misses, .. } = db.sources();
+    let find = || NearMiss::new(db, file_system.find_ignoring_case(missing));
+    let input = *near_misses.lock().entry(missing.to_owned()).or_insert_with(find);
+    input.path(db).clone()
+}
+
 fn with_resolver<T>(db: &dyn Db, slot: JobSlot, run: impl FnOnce(&Job, Resolver<'_>) -> T) -> Option<T> {
     let job = slot.job(db).as_ref()?;
     let lex = |identity: &Path| contents(db, identity);
-    Some(run(job, Resolver::new(&*db.sources().file_system, &lex, &job.options)))
+    let near_miss = |missing: &Path| near_miss(db, missing);
+    Some(run(job, Resolver::new(&*db.sources().file_system, &lex, &near_miss, &job.options)))
 }
 
 /// Compiles the job in a slot. Only the result is kept: a unit's tokens are too large to hold for every permutation.

@@ -51,10 +51,22 @@ impl FileSystem for Disk {
     }
 
     fn identity(&self, path: &Path) -> PathBuf {
-        if path.is_absolute() {
-            return path.clean();
+        let mut identity = match path.is_absolute() {
+            true => PathBuf::new(),
+            false => self.root.get_or_init(|| env::current_dir().unwrap_or_default()).clone(),
+        };
+        for part in path.components().filter(|&part| part != Component::CurDir) {
+            if part != Component::ParentDir {
+                identity.push(part);
+                continue;
+            }
+            // Windows goes up by the spelling, and other systems from where a link leads.
+            if !cfg!(windows) && identity.is_symlink() {
+                identity = identity.canonicalize().unwrap_or(identity);
+            }
+            identity.pop();
         }
-        self.root.get_or_init(|| env::current_dir().unwrap_or_default()).join(path).clean()
+        identity
     }
 
     fn find_ignoring_case(&self, path: &Path) -> Option<PathBuf> {
@@ -70,30 +82,15 @@ impl FileSystem for Disk {
     }
 }
 
-/// A path from a command line or an `#include`, where backslashes separate folders on every system.
-pub fn portable_path(text: &str) -> PathBuf {
-    if std::path::is_separator('\\') { text.into() } else { text.replace('\\', "/").into() }
+/// A path as its user wrote it, where backslashes separate folders on every system.
+pub fn portable_path(path: impl AsRef<Path>) -> PathBuf {
+    match path.as_ref().to_str() {
+        Some(text) if !std::path::is_separator('\\') => text.replace('\\', "/").into(),
+        _ => path.as_ref().to_owned(),
+    }
 }
 
-/// Replaces the file at `path` in one step, so that a full disk or a kill leaves the old contents whole.
-pub fn write_atomically(path: &Path, contents: &[u8]) -> io::Result<()> {
-    match fs::symlink_metadata(path) {
-        Ok(link) if link.is_symlink() && path.is_file() => return write_atomically(&fs::canonicalize(path)?, contents),
-        // A rename would replace a device or a pipe instead of writing to it.
-        Ok(existing) if !existing.is_file() => return fs::write(path, contents),
-        _ => {}
-    }
-    let temporary = path.with_added_extension(format!("{}.tmp", std::process::id()));
-    let written = fs::write(&temporary, contents).and_then(|()| fs::rename(&temporary, path));
-    written.inspect_err(|_| _ = fs::remove_file(&temporary))
-}
-
-/// Writes `path` atomically, with any missing folders, unless it has these contents already. Returns whether it wrote.
-pub fn write_if_changed(path: &Path, contents: &[u8]) -> io::Result<bool> {
-    match fs::read(path) {
-        Ok(old) if old == contents => return Ok(false),
-        Ok(_) => {}
-        Err(_) => path.parent().map_or(Ok(()), fs::create_dir_all)?,
-    }
-    write_atomically(path, contents).map(|()| true)
+/// A path as text for other programs, with slashes between its folders on every system.
+pub fn portable_text(path: &Path) -> String {
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }

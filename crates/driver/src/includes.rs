@@ -1,6 +1,6 @@
 //! The include search.
 
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 use std::{fmt, io};
 
@@ -30,18 +30,27 @@ impl From<io::Error> for ReadError {
 /// Gives the tokens of the file with some [identity](FileSystem::identity), from a cache or not.
 pub(crate) type Lexer<'a> = dyn Fn(&Path) -> Result<Arc<LexedFile>, ReadError> + 'a;
 
+/// Gives [`FileSystem::find_ignoring_case`], from a cache or not.
+pub(crate) type NearMissFinder<'a> = dyn Fn(&Path) -> Option<PathBuf> + 'a;
+
 /// Finds the files of one compile.
 pub(crate) struct Resolver<'a> {
     files: &'a dyn FileSystem,
     lex: &'a Lexer<'a>,
+    near_miss: &'a NearMissFinder<'a>,
     options: &'a Options,
     /// Every path tried, by identity. A file keeps the spelling under which it was first found.
     tried: FxHashMap<PathBuf, Result<SourceFile, ReadError>>,
 }
 
 impl<'a> Resolver<'a> {
-    pub(crate) fn new(files: &'a dyn FileSystem, lex: &'a Lexer<'a>, options: &'a Options) -> Resolver<'a> {
-        Resolver { files, lex, options, tried: FxHashMap::default() }
+    pub(crate) fn new(
+        files: &'a dyn FileSystem,
+        lex: &'a Lexer<'a>,
+        near_miss: &'a NearMissFinder<'a>,
+        options: &'a Options,
+    ) -> Resolver<'a> {
+        Resolver { files, lex, near_miss, options, tried: FxHashMap::default() }
     }
 
     /// The file at `path`. One that cannot be read is reported, and stands as empty.
@@ -73,9 +82,7 @@ impl<'a> Resolver<'a> {
                 Err(ReadError::Other(reason)) => return Err(format!("cannot read '{}': {reason}", path.display())),
             }
         }
-        // Opening the near miss makes it an input, so that a session notices when it goes.
-        let near_miss =
-            candidates.find_map(|path| self.files.find_ignoring_case(&path).filter(|other| self.open(other).is_ok()));
+        let near_miss = candidates.find_map(|path| (self.near_miss)(&path).filter(|other| self.open(other).is_ok()));
         Err(match near_miss {
             Some(other) => format!("'{name}' file not found; '{}' differs only in letter case", other.display()),
             None => format!("'{name}' file not found"),
@@ -95,6 +102,14 @@ impl Includer for Resolver<'_> {
         let (early, late) = include_dirs.split_at(if request.angled { include_dirs.len() } else { 0 });
         let folders =
             early.iter().map(PathBuf::as_path).chain(beside_includers).chain(late.iter().map(PathBuf::as_path));
-        self.first_of(request.name, folders.map(|folder| folder.join(&name).clean()))
+        let files = self.files;
+        self.first_of(request.name, folders.map(|folder| tidy(&folder.join(&name), files)))
     }
+}
+
+/// `path` without `.` and `..`, for messages and depfiles. Dropping `link/..` would name another file.
+fn tidy(path: &Path, files: &dyn FileSystem) -> PathBuf {
+    let by_spelling = path.clean();
+    let identity = path.components().any(|part| part == Component::ParentDir).then(|| files.identity(path));
+    identity.filter(|identity| *identity != files.identity(&by_spelling)).unwrap_or(by_spelling)
 }

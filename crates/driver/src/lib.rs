@@ -28,6 +28,7 @@ mod includes;
 mod macros;
 mod module_cache;
 pub mod options;
+pub mod output;
 mod pipeline;
 mod product;
 pub mod reflect;
@@ -63,5 +64,6 @@ pub fn compile_before_exit(job: &Job, files: &dyn FileSystem) -> Compilation {
 
 fn compile_once(db: &Database, job: &Job, files: &dyn FileSystem, mode: Mode<'_>) -> Compilation {
     let lex = |identity: &Path| database::lex(database::read_text(files, identity));
-    pipeline::compile(db, job, Resolver::new(files, &lex, &job.options), mode)
+    let near_miss = |path: &Path| files.find_ignoring_case(path);
+    pipeline::compile(db, job, Resolver::new(files, &lex, &near_miss, &job.options), mode)
 }

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 pub use hlsl_lower::options as lowering;
 pub use hlsl_syntax::WarningLevel;
-use path_clean::PathClean;
 pub use spirv_emit::DebugOptions;
 
 use crate::command_line::{self, ArgumentError, Dialect};
+use crate::files::portable_path;
 
 /// One compile: a source file and its options.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -30,7 +30,7 @@ impl Job {
         file: impl Into<PathBuf>,
         args: &[impl AsRef<str>],
     ) -> Result<Job, ArgumentError> {
-        command_line::parse_task(dialect, file.into(), args).map(|task| task.job)
+        command_line::parse_task(dialect, portable_path(file.into()), args).map(|task| task.job)
     }
 
     /// Adds `#define name value` before the first line.
@@ -44,7 +44,7 @@ impl Job {
     #[must_use]
     pub fn relative_to(mut self, folder: &Path) -> Job {
         for path in self.options.include_dirs.iter_mut().chain([&mut self.file]) {
-            *path = folder.join(&path).clean();
+            *path = folder.join(&path);
         }
         self
     }

@@ -1,9 +1,12 @@
 //! The forms in which the result of a compile can be written.
 
 use std::fmt::Write;
+use std::io;
 use std::path::{Path, PathBuf};
 
+use crate::command_line::STDIN;
 use crate::compilation::Compilation;
+use crate::files::portable_text;
 use crate::options::{Dump, Phase};
 
 /// A form of a compile's result.
@@ -53,11 +56,18 @@ pub enum ArrayStyle {
 
 impl Product {
     /// This form of `compilation`; `None` if the compile failed or its options did not ask for it.
-    pub fn render(&self, compilation: &Compilation) -> Option<Vec<u8>> {
+    ///
+    /// The error is for a module that has no text form, because its inline SPIR-V is not in the grammar.
+    pub fn render(&self, compilation: &Compilation) -> Option<io::Result<Vec<u8>>> {
+        let decoded = |text: Result<String, _>| {
+            let explain =
+                |error| io::Error::other(format!("the module has inline SPIR-V that cannot be listed: {error}"));
+            Some(text.map(String::into_bytes).map_err(explain))
+        };
         let text = match self {
-            Product::Binary => return compilation.spirv().map(to_bytes),
-            Product::Assembly => spirv_emit::disassemble(compilation.spirv()?).ok()?,
-            Product::Listing => spirv_emit::listing(compilation.spirv()?).ok()?,
+            Product::Binary => return Some(Ok(to_bytes(compilation.spirv()?))),
+            Product::Assembly => return decoded(spirv_emit::disassemble(compilation.spirv()?)),
+            Product::Listing => return decoded(spirv_emit::listing(compilation.spirv()?)),
             Product::Array(style) => style.render(compilation.spirv()?),
             Product::Reflection => compilation.reflection()?.to_json(),
             Product::GlslangReflection => compilation.reflection()?.to_glslang_text(),
@@ -65,7 +75,7 @@ impl Product {
             Product::Depfile { target } => make_rule(target, compilation.files()),
             Product::IncludedFiles => compilation.files().skip(1).map(|path| format!("{}\n", path.display())).collect(),
         };
-        Some(text.into_bytes())
+        Some(Ok(text.into_bytes()))
     }
 
     /// The last phase that has to run for it.
@@ -120,8 +130,8 @@ fn hex_rows<T: std::fmt::LowerHex>(numbers: &[T], per_row: usize) -> String {
 }
 
 fn make_rule<'a>(target: &Path, sources: impl Iterator<Item = &'a Path>) -> String {
-    let escape = |path: &Path| path.to_string_lossy().replace(' ', "\\ ").replace('#', "\\#").replace('$', "$$");
-    let sources: Vec<_> = sources.map(escape).collect();
+    let escape = |path: &Path| portable_text(path).replace(' ', "\\ ").replace('#', "\\#").replace('$', "$$");
+    let sources: Vec<_> = sources.filter(|path| *path != STDIN).map(escape).collect();
     format!("{}: {}\n", escape(target), sources.join(" \\\n "))
 }
 
@@ -131,7 +141,7 @@ mod tests {
 
     #[test]
     fn make_rules_escape_what_make_would_misread() {
-        let sources = [Path::new("my shaders/a.hlsl"), Path::new("#1/$.h")];
+        let sources = [STDIN, "my shaders/a.hlsl", "#1/$.h"].map(Path::new);
         assert_eq!(make_rule(Path::new("a.spv"), sources.into_iter()), "a.spv: my\\ shaders/a.hlsl \\\n \\#1/$$.h\n");
     }
 

@@ -13,7 +13,7 @@ use salsa::{Database as _, Setter};
 
 use crate::compilation::{Analysis, Compilation};
 use crate::database::{self, Database, Db, JobSlot};
-use crate::files::{Disk, FileSystem};
+use crate::files::{Disk, FileSystem, portable_path};
 use crate::includes::ReadError;
 use crate::options::Job;
 
@@ -115,7 +115,7 @@ impl Session {
         let mut state = self.state.lock();
         let identity = state.identity(path.as_ref());
         state.in_memory.remove(&identity);
-        state.reload(&identity)
+        state.reload(&identity) | state.db.reload_near_misses()
     }
 
     /// Reads all of [`paths`](Self::paths) again, except those set in memory. Returns whether any changed.
@@ -123,7 +123,7 @@ impl Session {
         let mut state = self.state.lock();
         let mut paths = state.db.paths();
         paths.retain(|path| !state.in_memory.contains(path));
-        paths.iter().filter(|path| state.reload(path)).count() > 0
+        (paths.iter().filter(|path| state.reload(path)).count() > 0) | state.db.reload_near_misses()
     }
 
     /// Every path that results depend on, including the missing files that the include search tried.
@@ -215,7 +215,7 @@ impl Session {
 
 impl State {
     fn identity(&self, path: &Path) -> PathBuf {
-        self.db.sources().file_system.identity(path)
+        self.db.sources().file_system.identity(&portable_path(path))
     }
 
     fn set_in_memory(&mut self, path: &Path, text: Result<String, ReadError>) {

@@ -1,8 +1,12 @@
 //! The compiler's diagnostics in the protocol's form.
 
-use std::{collections::BTreeMap, path::PathBuf};
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+};
 
 use hlslc::{Analysis, Diagnostic, Location, Severity};
+use hlslc_build::ManifestError;
 use ls_types as lsp;
 use rustc_hash::FxHashMap;
 
@@ -32,8 +36,10 @@ pub(crate) fn collect(server: &mut Server<'_>, depth: Depth) -> BTreeMap<PathBuf
             }
         }
     }
-    for (path, message) in server.project.broken_manifests() {
-        by_file.insert(path.clone(), vec![plain(lsp::Range::default(), Severity::Error, message.clone())]);
+    for ManifestError { path, position, message } in server.project.broken_manifests() {
+        let line_start = lsp::Position::new(position.map_or(0, |(line, _)| line as u32 - 1), 0);
+        let range = lsp::Range::new(line_start, line_start);
+        by_file.insert(path.clone(), vec![plain(range, Severity::Error, message.clone())]);
     }
     by_file
 }
@@ -66,7 +72,7 @@ impl Converter<'_> {
     }
 
     /// The diagnostic at its own place, and for an error in a header that is not open, at the `#include` too.
-    fn convert(&mut self, diagnostic: &Diagnostic, main: &std::path::Path) -> Vec<(PathBuf, lsp::Diagnostic)> {
+    fn convert(&mut self, diagnostic: &Diagnostic, main: &Path) -> Vec<(PathBuf, lsp::Diagnostic)> {
         let Diagnostic { severity, message, warning_name, location, included_from, notes } = diagnostic;
         let place = location.as_ref().and_then(|location| self.place(location));
         let (path, range) = place.unwrap_or_else(|| (main.to_owned(), lsp::Range::default()));

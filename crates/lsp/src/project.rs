@@ -7,7 +7,7 @@ use std::{
 };
 
 use hlslc::{Analysis, Disk, FileSystem, Job, Session, files::decode};
-use hlslc_build::Manifest;
+use hlslc_build::{Manifest, ManifestError};
 use rustc_hash::{FxHashMap, FxHashSet};
 use walkdir::WalkDir;
 
@@ -38,7 +38,7 @@ pub(crate) struct Project {
     /// The settings for files that no manifest lists.
     default_job: Job,
     /// Each manifest that was looked for, with the first job for each of its shaders.
-    manifests: FxHashMap<PathBuf, Option<Result<Vec<Job>, String>>>,
+    manifests: FxHashMap<PathBuf, Option<Result<Vec<Job>, ManifestError>>>,
     /// Each source file that was scanned, with the file names in its `#include` lines.
     includes: FxHashMap<PathBuf, Vec<String>>,
     workspace_files: Option<Vec<PathBuf>>,
@@ -67,8 +67,8 @@ impl Project {
     }
 
     /// The manifests that were found but could not be read, and why.
-    pub(crate) fn broken_manifests(&self) -> impl Iterator<Item = (&PathBuf, &String)> {
-        self.manifests.iter().filter_map(|(path, jobs)| Some((path, jobs.as_ref()?.as_ref().err()?)))
+    pub(crate) fn broken_manifests(&self) -> impl Iterator<Item = &ManifestError> {
+        self.manifests.values().filter_map(|jobs| jobs.as_ref()?.as_ref().err())
     }
 
     /// The job that lists `file`, or else one that includes it, or else the file by itself. Among includers, those
@@ -147,13 +147,13 @@ pub(crate) fn reads(analysis: &Analysis, file: &Path) -> bool {
     analysis.unit.source().files().iter().any(|source| identity(&*source.path) == file)
 }
 
-fn load_manifest(path: &Path) -> Option<Result<Vec<Job>, String>> {
-    let first_jobs = |Manifest { folder, targets }| {
+fn load_manifest(path: &Path) -> Option<Result<Vec<Job>, ManifestError>> {
+    let first_jobs = |Manifest { folder, targets, .. }| {
         let mut seen = FxHashSet::default();
         let jobs = targets.into_iter().map(|target| target.task.job).filter(|job| seen.insert(job.file.clone()));
-        jobs.map(|job| job.relative_to(&folder)).collect()
+        jobs.map(|job| Job { file: identity(folder.join(&job.file)), ..job.relative_to(&folder) }).collect()
     };
-    path.is_file().then(|| Manifest::load(path).map(first_jobs).map_err(|error| error.to_string()))
+    path.is_file().then(|| Manifest::load(path).map(first_jobs))
 }
 
 fn source_files(root: &Path) -> Vec<PathBuf> {

@@ -120,6 +120,10 @@ fn watching_follows_renames_new_headers_and_the_manifest() {
     watch.wait_for("0 written, 1 unchanged, 6 failed");
     assert_eq!(project.read("out/sky_1.spv"), good);
 
+    if cfg!(target_os = "linux") {
+        project.write("new/folder/Palette.h", "");
+        watch.wait_for("differs only in letter case");
+    }
     project.write("new/folder/palette.h", "#define TINT N + 10");
     watch.wait_for("6 written, 1 unchanged, 0 failed");
     assert_eq!(project.read("out/sky_1.spv"), project.module("sky.hlsl -DN=1"));
@@ -128,4 +132,10 @@ fn watching_follows_renames_new_headers_and_the_manifest() {
     watch.wait_for("shaders.toml:1:");
     save_by_rename("shaders.toml", &MANIFEST.replace("5, 6", "7"));
     watch.wait_for("1 written, 5 unchanged, 0 failed");
+
+    project.write("common.rsp", "-T ps_6_0");
+    save_by_rename("shaders.toml", &MANIFEST.replace(r#""-T", "ps_6_0""#, "'@common.rsp'"));
+    watch.wait_for("0 written, 7 unchanged, 0 failed");
+    save_by_rename("common.rsp", "-T ps_6_0 -Zi");
+    watch.wait_for("7 written");
 }

@@ -40,14 +40,64 @@ fn warning_flags_hide_and_promote() {
 fn encodings_and_line_endings_give_the_same_module() {
     let project = Project::new();
     let clean = project.module("sky.hlsl");
-    let utf16: Vec<u8> = format!("\u{feff}{SHADER}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let latin1 = [b"// \xa9 Andr\xe9\n", SHADER.as_bytes()].concat();
-    for variant in
-        [utf16, latin1, format!("\u{feff}{SHADER}").into(), SHADER.replace('\n', "\r\n").into(), SHADER.trim().into()]
-    {
+    for variant in [
+        utf16(SHADER),
+        latin1,
+        format!("\u{feff}{SHADER}").into(),
+        SHADER.replace('\n', "\r\n").into(),
+        SHADER.trim().into(),
+    ] {
         project.write("sky.hlsl", variant);
         assert_eq!(project.module("sky.hlsl"), clean);
     }
+    project.write("sky.hlsl", &utf16(SHADER)[2..]);
+    assert!(project.fail("-T ps_6_0 sky.hlsl").contains("neither UTF-8 nor UTF-16 with a byte-order mark"));
+}
+
+#[test]
+fn response_files_and_manifests_may_come_from_windows() {
+    let project = Project::new();
+    project.write("my é/ß.hlsl", SHADER);
+    project.write("args.rsp", utf16("# é\r\n/T ps_6_0\r\n/I ."));
+    project.write("all.rsp", "\u{feff}@args.rsp \"my é\\ß.hlsl\"\r\n/Fo \"my é\\direct.spv\"");
+    let manifest = "[[shader]]\r\nfile = 'my é\\ß.hlsl'\r\nargs = ['@args.rsp']\r\noutput = 'my é\\built.spv'";
+    project.write("shaders.toml", utf16(manifest));
+    project.run("@all.rsp");
+    project.run("build");
+    for output in ["my é/direct.spv", "my é/built.spv"] {
+        assert_eq!(project.read(output), project.module("sky.hlsl"));
+    }
+}
+
+#[test]
+fn a_response_file_that_names_itself_is_an_error() {
+    let project = Project::new();
+    project.write("a.rsp", "@a.rsp @a.rsp");
+    assert!(project.fail("@a.rsp").contains("nested more than 16 deep"));
+}
+
+fn utf16(text: &str) -> Vec<u8> {
+    format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()
+}
+
+#[cfg(unix)]
+#[test]
+fn the_parent_of_a_linked_folder_is_that_of_its_target() {
+    let project = Project::new();
+    project.write("engine/shaders/a.hlsl", "#include \"../tint.h\"\nTINT");
+    project.write("engine/tint.h", "#define TINT right");
+    std::os::unix::fs::symlink("engine/shaders", project.path("linked")).unwrap();
+    assert!(project.run("linked/a.hlsl --emit preprocessed").contains("right"));
+    assert!(project.run("-T ps_6_0 linked/a.hlsl -M").ends_with("/engine/tint.h\n"));
+}
+
+#[test]
+fn a_module_that_cannot_be_listed_is_an_error() {
+    let project = Project::new();
+    project.write("tint.h", "[[vk::ext_instruction(9999)]] float future();\n#define TINT future()");
+    project.module("sky.hlsl");
+    assert!(project.fail("-T ps_6_0 sky.hlsl -Fc sky.txt").contains("inline SPIR-V that cannot be listed"));
 }
 
 #[test]
@@ -95,6 +145,9 @@ fn output_goes_through_links_and_into_devices() {
     assert_eq!(project.module("sky.hlsl"), project.read("real.spv"));
     assert!(project.path("single.spv").is_symlink());
     assert!(project.run("-T ps_6_0 sky.hlsl -Fc /dev/stdout").contains("OpEntryPoint"));
+    let mut log = tempfile::tempfile().unwrap();
+    succeed(project.command(HLSLC, "-T ps_6_0 sky.hlsl -Fc /dev/stdout").stdout(log.try_clone().unwrap()));
+    assert!(std::io::read_to_string(&mut log).unwrap().contains("OpEntryPoint"));
 }
 
 #[cfg(unix)]
@@ -107,6 +160,11 @@ fn a_write_that_is_cut_short_leaves_the_old_output_whole() {
     assert!(String::from_utf8_lossy(&output.stderr).contains("cannot write 'sky.spv'"));
     assert_eq!(project.read("sky.spv"), b"old");
     assert_eq!(std::fs::read_dir(project.path("")).unwrap().count(), 3);
+
+    // Without the trap, the signal kills the process in the middle of its write.
+    let script = "ulimit -c 0; ulimit -f 1; exec \"$0\" -T ps_6_0 sky.hlsl -Fh sky.spv";
+    assert_eq!(project.command("sh", "-c").args([script, HLSLC]).status().unwrap().code(), None);
+    assert_eq!(project.read("sky.spv"), b"old");
 }
 
 #[test]
@@ -128,6 +186,15 @@ fn standard_input_can_be_the_source() {
     let source = std::fs::File::open(project.path("sky.hlsl")).unwrap();
     succeed(project.command(HLSLC, "-T ps_6_0 - -Fo piped.spv").stdin(source));
     assert_eq!(project.read("piped.spv"), project.module("sky.hlsl"));
+}
+
+#[test]
+fn the_ir_is_printed_after_a_pass_that_exists() {
+    let project = Project::new();
+    let output = project.command(HLSLC, "-T ps_6_0 sky.hlsl --print-after globals --verify-each").output().unwrap();
+    let printed = String::from_utf8(output.stderr).unwrap();
+    assert!(printed.starts_with("; after globals\n") && printed.matches("; after").count() == 1, "{printed}");
+    assert!(project.fail("-T ps_6_0 sky.hlsl --print-after swept").contains("sweep"));
 }
 
 #[test]

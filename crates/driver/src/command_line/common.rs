@@ -146,6 +146,11 @@ fn emit(draft: &mut Draft, values: &mut Values<'_>) -> Outcome {
     set_some(&mut draft.emit, product.map(|make| make()))
 }
 
+fn print_after(draft: &mut Draft, values: &mut Values<'_>) -> Outcome {
+    let passes: Vec<_> = hlslc_ir::PASSES.into_iter().chain(["all"]).map(|name| (name, name)).collect();
+    set_some(&mut draft.options.optimizer.print_after, values.choice(&passes).map(str::to_owned))
+}
+
 /// The flags that hlslc adds to every dialect.
 #[rustfmt::skip]
 pub(super) const OWN_FLAGS: &[Row] = &[
@@ -153,7 +158,7 @@ pub(super) const OWN_FLAGS: &[Row] = &[
     Row::separate("--emit", "<stage>", "Write syntax, preprocessed, tree, ir, asm or listing in place of the module", emit),
     Row::separate("--reflect", "<file>", "Write the module's interface as JSON", |d, v| v.path().map(|path| d.add_output(Product::Reflection, Some(path)))),
     Row::switch("--timings", "Show where the time went", |d| d.timings = true),
-    Row::separate("--print-after", "<pass>", "Print the IR after a pass, or after 'all'", |d, v| set_some(&mut d.options.optimizer.print_after, v.owned())),
+    Row::separate("--print-after", "<pass>", "Print the IR after a pass, or after 'all'", print_after),
     Row::switch("--verify-each", "Check the IR after every pass", |d| d.options.optimizer.verify_each = true),
     Row::switch("--help -h -help -?", "Show this text", |d| d.instead = Some(Command::Help)),
     Row::switch("--version -version", "Show the version", |d| d.instead = Some(Command::Version)),

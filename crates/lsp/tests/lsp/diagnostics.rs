@@ -67,6 +67,6 @@ fn a_listed_shader_gets_the_errors_of_later_stages() {
 
 #[test]
 fn a_broken_manifest_is_reported() {
-    let mut client = Client::new(&[("a.hlsl", ""), ("shaders.toml", "[[shader]")]);
-    client.await_diagnostics(&["shaders.toml:1"]);
+    let mut client = Client::new(&[("a.hlsl", ""), ("shaders.toml", "\n\n[[shader]")]);
+    client.await_diagnostics(&["shaders.toml:3"]);
 }
