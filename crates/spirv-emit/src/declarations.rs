@@ -1,6 +1,6 @@
 //! Types, constants, strings, imports and global variables.
 
-use hlslc_ir::{Function, Op, Type, TypeKind, Value};
+use hlslc_ir::{Function, ImageType, Op, Type, TypeKind, Value};
 use smallvec::smallvec;
 use spirv::{Op as S, Word};
 
@@ -60,12 +60,7 @@ impl<'a> Emitter<'a> {
                 (S::TypeStruct, data.members.iter().map(|member| self.type_id(member.ty)).collect())
             }
             TypeKind::Pointer { class, pointee } => (S::TypePointer, smallvec![class as Word, self.type_id(pointee)]),
-            TypeKind::Image(image) => {
-                let (texel, dim, format) = (self.type_id(image.sampled_type), image.dim as Word, image.format as Word);
-                let (depth, arrayed, multisampled) =
-                    (image.depth.into(), image.arrayed.into(), image.multisampled.into());
-                (S::TypeImage, smallvec![texel, dim, depth, arrayed, multisampled, image.sampled.into(), format])
-            }
+            TypeKind::Image(image) => (S::TypeImage, self.image_operands(image)),
             TypeKind::Sampler => (S::TypeSampler, smallvec![]),
             TypeKind::SampledImage { image } => (S::TypeSampledImage, smallvec![self.type_id(image)]),
             TypeKind::AccelerationStructure => (S::TypeAccelerationStructureKHR, smallvec![]),
@@ -73,6 +68,13 @@ impl<'a> Emitter<'a> {
             TypeKind::Opaque { opcode, ref operands } => return (opcode, self.encode(operands)),
         };
         (op as Word, operands)
+    }
+
+    /// The operands of an `OpTypeImage`.
+    pub fn image_operands(&mut self, image: ImageType) -> Words {
+        let (texel, dim, format) = (self.type_id(image.sampled_type), image.dim as Word, image.format as Word);
+        let (depth, arrayed, multisampled) = (image.depth.into(), image.arrayed.into(), image.multisampled.into());
+        smallvec![texel, dim, depth, arrayed, multisampled, image.sampled.into(), format]
     }
 
     /// What remains of `ty` when all array dimensions are taken off.
@@ -146,7 +148,10 @@ impl<'a> Emitter<'a> {
             Op::TypeRef => return self.type_id(ty),
             Op::ExtSet => return self.import(module.text(item)),
             Op::Spv(S::String) => return self.string(module.text(item)),
-            Op::Spv(S::Variable) => self.declare_variable(item),
+            Op::Spv(S::Variable) => match self.heap_of(item) {
+                Some(heap) => return self.heap_variable(item, heap),
+                None => self.declare_variable(item),
+            },
             Op::Spv(S::SpecConstant) => {
                 self.declare_scalar([S::SpecConstantFalse, S::SpecConstantTrue, S::SpecConstant], ty, module.bits(item))
             }

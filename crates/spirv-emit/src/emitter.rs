@@ -7,6 +7,7 @@ use spirv::{Op as S, Word};
 use crate::control_flow::Flow;
 use crate::debug::DebugInfo;
 use crate::functions::Uses;
+use crate::heaps::Heaps;
 use crate::requirements::Requirements;
 use crate::section::{MAX_INSTRUCTION_WORDS, Section, Words, pack_string};
 use crate::{Error, Options, Sources, limits, memory_model};
@@ -46,6 +47,7 @@ pub(crate) struct Emitter<'a> {
     pub uses: Vec<Uses>,
     /// For each global variable, one more than the index of the last function that used it.
     pub last_user: ValueMap<u32>,
+    pub heaps: Heaps,
     pub requirements: Requirements,
     pub debug: DebugInfo,
     pub errors: Vec<Error>,
@@ -75,6 +77,7 @@ impl<'a> Emitter<'a> {
             flow: Flow::default(),
             uses: Vec::new(),
             last_user: ValueMap::default(),
+            heaps: Heaps::default(),
             requirements: Requirements::default(),
             debug: DebugInfo::default(),
             errors: Vec::new(),

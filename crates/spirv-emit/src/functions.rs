@@ -80,6 +80,9 @@ impl Emitter<'_> {
             Op::Describe => return self.describe_local(operands),
             // Written by its users, in their blocks.
             Op::Spv(S::SampledImage) => return,
+            Op::Spv(op @ (S::AccessChain | S::ImageTexelPointer)) if self.starts_in_heap(inst) => {
+                return self.access_heap(inst, op);
+            }
             Op::Spv(S::CopyLogical) if self.options.target.spirv < (1, 4) => {
                 (S::CompositeConstruct as Word, self.parts_for_copy(operands[0], module.ty(inst)))
             }
@@ -153,7 +156,7 @@ impl Emitter<'_> {
     }
 
     /// Writes an instruction that the IR does not have.
-    fn temporary(&mut self, op: S, ty: Type, operands: &[Word]) -> Word {
+    pub fn temporary(&mut self, op: S, ty: Type, operands: &[Word]) -> Word {
         let head = [self.type_id(ty), self.fresh_id()];
         self.code.push_parts(op as Word, &head, operands);
         head[1]

@@ -25,6 +25,7 @@ mod debug;
 mod declarations;
 mod emitter;
 mod functions;
+mod heaps;
 mod limits;
 mod memory_model;
 mod options;

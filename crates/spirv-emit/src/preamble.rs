@@ -88,12 +88,13 @@ impl Emitter<'_> {
         let mut listed = FxHashSet::with_capacity_and_hasher(variables.len(), Default::default());
         variables.retain(|&variable| {
             let class = self.module.as_pointer(self.module.ty(variable)).map(|(class, _)| class);
-            (lists_all || matches!(class, Some(StorageClass::Input | StorageClass::Output))) && listed.insert(variable)
+            (lists_all || matches!(class, Some(StorageClass::Input | StorageClass::Output)))
+                && listed.insert(self.ids[variable])
         });
         variables
     }
 
-    fn has_decoration(&self, value: Value, kind: Decoration) -> bool {
+    pub fn has_decoration(&self, value: Value, kind: Decoration) -> bool {
         self.module.decorations(value).iter().any(|decoration| decoration.kind == kind)
     }
 

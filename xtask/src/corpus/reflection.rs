@@ -15,6 +15,11 @@ type Facts = BTreeSet<String>;
 
 pub fn check(module: &[u8], json: &[u8]) -> Result<()> {
     let reflection: Value = serde_json::from_slice(json)?;
+    // spirq panics on instructions that are newer than it is.
+    const TOO_NEW: &[u8] = b"SPV_KHR_untyped_pointers";
+    if module.windows(TOO_NEW.len()).any(|name| name == TOO_NEW) {
+        return Ok(());
+    }
     let entry_points = spirq::ReflectConfig::new().spv(module).ref_all_rscs(true).reflect()?;
     let variables = entry_points.iter().flat_map(|entry| &entry.vars).filter_map(found_fact);
     let found: Facts = variables.chain(entry_points.iter().map(found_entry_point)).collect();

@@ -7,6 +7,8 @@ use hlsl_sema::{
     types::{Access, ObjectKind},
 };
 
+use spirv::BuiltIn;
+
 use super::number_set::NumberSet;
 use crate::options::{BindingOptions, Options, ResourceClass, SetBinding};
 
@@ -87,11 +89,22 @@ pub(super) enum Heap {
     Counters,
 }
 
+impl Role {
+    /// The built-in through which such a descriptor is reached, if it is not through a binding.
+    pub fn built_in(self, options: &BindingOptions) -> Option<BuiltIn> {
+        match self {
+            Role::Heap(Heap::Resources) if options.native_heaps => Some(BuiltIn::ResourceHeapEXT),
+            Role::Heap(Heap::Samplers) if options.native_heaps => Some(BuiltIn::SamplerHeapEXT),
+            _ => None,
+        }
+    }
+}
+
 /// A request, by its index, that the options cannot satisfy.
 pub(super) struct Unbindable(pub usize, pub &'static str);
 
-/// The binding of each request. They must be in the order in which the reference compiler meets them.
-pub(super) fn assign(requests: &[Request], options: &Options) -> Result<Vec<SetBinding>, Unbindable> {
+/// The binding of each request that needs one. They must be in the order in which the reference compiler meets them.
+pub(super) fn assign(requests: &[Request], options: &Options) -> Result<Vec<Option<SetBinding>>, Unbindable> {
     let mut table = Table { options: &options.bindings, sets: BTreeMap::new(), places: vec![None; requests.len()] };
     if options.is_glslang() {
         table.assign_as_glslang(requests);
@@ -101,7 +114,7 @@ pub(super) fn assign(requests: &[Request], options: &Options) -> Result<Vec<SetB
         table.assign_from_register_map(requests)?;
     }
     table.assign_heaps(requests);
-    Ok(table.places.into_iter().map(Option::unwrap_or_default).collect())
+    Ok(table.places)
 }
 
 struct Table<'a> {
@@ -154,6 +167,7 @@ impl Table<'_> {
         for (index, request) in requests.iter().enumerate() {
             let space = request.set.unwrap_or(options.default_set);
             let place = match (request.role, request.register) {
+                (role, _) if role.built_in(options).is_some() => continue,
                 (Role::Globals, _) => {
                     options.globals.ok_or("with -fvk-bind-register, $Globals needs -fvk-bind-globals")
                 }
@@ -204,6 +218,9 @@ impl Table<'_> {
     /// All the arrays of one heap alias one binding.
     fn assign_heaps(&mut self, requests: &[Request]) {
         for heap in [Heap::Resources, Heap::Samplers, Heap::Counters] {
+            if Role::Heap(heap).built_in(self.options).is_some() {
+                continue;
+            }
             let mut place = self.stated_heap(heap);
             for (index, _) in requests.iter().enumerate().filter(|(_, request)| request.role == Role::Heap(heap)) {
                 self.places[index] = Some(*place.get_or_insert_with(|| self.take_first_free(0, 0, 1)));

@@ -83,7 +83,7 @@ pub struct Resource {
     pub ty: Type,
     /// What the host must supply.
     pub kind: ResourceKind,
-    /// Absent for push constants and shader records.
+    /// Absent for push constants, shader records and the heaps of `SPV_EXT_descriptor_heap`.
     pub binding: Option<SetBinding>,
     /// The layout of a buffer's block.
     pub layout: Option<Layout>,

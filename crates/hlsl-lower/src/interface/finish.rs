@@ -32,7 +32,7 @@ pub(crate) fn finish(cx: &mut Context) -> Lowered<()> {
     })?;
     let place_of = |descriptor: &Descriptor| {
         let (request, offset) = descriptor.binding?;
-        Some(SetBinding { binding: places[request].binding.saturating_add(offset), ..places[request] })
+        places[request].map(|first| SetBinding { binding: first.binding.saturating_add(offset), ..first })
     };
     let bound: Vec<Option<SetBinding>> = cx.interface.descriptors.iter().map(place_of).collect();
     check_combined_pairs(&cx.interface.descriptors, &bound, cx.options).map_err(|error| cx.report(error))?;
@@ -81,6 +81,10 @@ fn bind(cx: &mut Context, index: usize, place: Option<SetBinding>) -> Lowered<()
     if let Some(SetBinding { set, binding }) = place {
         cx.b.decorate_word(variable, Decoration::DescriptorSet, set);
         cx.b.decorate_word(variable, Decoration::Binding, binding);
+    } else if let Some((request, _)) = cx.interface.descriptors[index].binding
+        && let Some(heap) = cx.interface.requests[request].role.built_in(&cx.options.bindings)
+    {
+        cx.b.decorate_word(variable, Decoration::BuiltIn, heap as u32);
     }
     Ok(())
 }

@@ -1,4 +1,6 @@
 //! Descriptor heaps, as one unbounded array for each type of resource that is taken from them.
+//!
+//! With `-fspv-use-descriptor-heap` the arrays have a built-in in place of a binding, and the emitter merges them.
 
 use hlsl_sema::{
     GlobalItem, Program,
@@ -20,7 +22,7 @@ use crate::{
 /// `ResourceDescriptorHeap` or `SamplerDescriptorHeap` as an unbounded array of `ty`.
 pub(crate) fn heap_array(cx: &mut Context, is_sampler: bool, ty: &Type) -> Lowered<Place> {
     if cx.options.bindings.native_heaps {
-        return Err(cx.error("-fspv-use-descriptor-heap is not supported; without it, heaps are arrays of descriptors"));
+        check_native_entry(cx, is_sampler, ty)?;
     }
     let array = Type::array(ty.clone(), None);
     let descriptor = cx.interface.heaps.get(ty).copied().unwrap_or_else(|| {
@@ -40,6 +42,18 @@ pub(crate) fn heap_array(cx: &mut Context, is_sampler: bool, ty: &Type) -> Lower
         descriptor
     });
     places::place(cx, &Node::Descriptor(descriptor), Vertices::None, &array)
+}
+
+/// Vulkan's own heaps keep samplers apart from everything else.
+fn check_native_entry(cx: &mut Context, is_sampler: bool, ty: &Type) -> Lowered<()> {
+    let fault = match ty.object_kind() {
+        Some(ObjectKind::SampledTexture(_)) => "no heap holds a texture combined with a sampler",
+        kind if is_sampler == matches!(kind, Some(ObjectKind::Sampler | ObjectKind::ComparisonSampler)) => {
+            return Ok(());
+        }
+        _ => "samplers, and nothing else, come from SamplerDescriptorHeap",
+    };
+    Err(cx.error(format!("with -fspv-use-descriptor-heap, {fault}")))
 }
 
 /// The types that a static, a local, a parameter, a result or a field declares `globallycoherent`.

@@ -40,7 +40,8 @@ macro_rules! extensions {
 extensions! {
     EarlyAndLateTests "SPV_AMD_shader_early_and_late_fragment_tests" 0 NEVER []
     Demote "SPV_EXT_demote_to_helper_invocation" 0 6 [DemoteToHelperInvocation]
-    DescriptorHeap "SPV_EXT_descriptor_heap" 0 NEVER [DescriptorHeapEXT]
+    // Its strides take `OpDecorateId`, and its buffers the `StorageBuffer` class.
+    DescriptorHeap "SPV_EXT_descriptor_heap" 3 NEVER [DescriptorHeapEXT]
     DescriptorIndexing "SPV_EXT_descriptor_indexing" 0 5 [
         ShaderNonUniform RuntimeDescriptorArray InputAttachmentArrayDynamicIndexing
         UniformTexelBufferArrayDynamicIndexing StorageTexelBufferArrayDynamicIndexing

@@ -91,6 +91,11 @@ impl Emitter<'_> {
         if matches!(self.module.kind(pointee), TypeKind::RuntimeArray { .. }) {
             self.require(Capability::RuntimeDescriptorArray);
         }
+        self.require_for_contents(class, pointee);
+    }
+
+    /// What memory of this class needs to hold a `pointee`.
+    pub fn require_for_contents(&mut self, class: StorageClass, pointee: Type) {
         if self.requirements.has_16_bit_types && self.holds_16_bits(pointee, &mut FxHashSet::default()) {
             self.require(match (class, self.descriptor(class, pointee)) {
                 (StorageClass::Input | StorageClass::Output, _) => Some(Capability::StorageInputOutput16),
