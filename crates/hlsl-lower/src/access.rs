@@ -8,8 +8,7 @@ use spirv::{MemoryAccess, Op as S, StorageClass};
 
 use crate::{
     context::{Context, Lowered, Typed},
-    interface, intrinsics,
-    options::Stage,
+    intrinsics,
     place::{Memory, Place, Repr, is_whole},
     types::{ir_shape, precision_flags},
 };
@@ -51,6 +50,7 @@ impl Context<'_> {
                 self.compose(&place.ty, &values)?
             }
             Repr::Stage(stage) => stage.load(self, &place.ty)?.value,
+            Repr::Stream(_) => return Err(self.error("an output stream cannot be copied; pass it as an argument")),
         };
         Ok(Typed::new(value, &place.ty))
     }
@@ -76,7 +76,9 @@ impl Context<'_> {
             Repr::Memory(memory) if !memory.is_read_only(&self.b) && !self.is_descriptor(place) => {
                 self.store_memory(memory, value.value)
             }
-            Repr::Value(_) | Repr::Memory(_) => Err(self.error("cannot write to something that is read-only")),
+            Repr::Value(_) | Repr::Memory(_) | Repr::Stream(_) => {
+                Err(self.error("cannot write to something that is read-only"))
+            }
             Repr::Swizzle(base, components) => self.store_swizzle(base, components, value),
             Repr::BitField(base, bits) => {
                 let mut unit = self.load(base)?;
@@ -121,9 +123,7 @@ impl Context<'_> {
         if matches!(self.b.kind(memory.pointee), TypeKind::RuntimeArray { .. } | TypeKind::RayQuery) {
             return Err(self.error(format!("a value of type '{ty}' cannot be copied")));
         }
-        if interface::stage(self) == Some(Stage::Mesh) && memory.class(&self.b) == StorageClass::Output {
-            return Err(self.error("a mesh shader cannot read its outputs"));
-        }
+
         let operands = self.memory_operands(memory, None);
         Ok(self.with_flags(precision_flags(ty), |cx| cx.b.emit(S::Load, memory.pointee, &operands)))
     }

@@ -8,6 +8,7 @@ use hlsl_sema::{
 use crate::{
     context::{Context, Lowered, Typed},
     place::{Place, Repr},
+    types::is_ray_query,
 };
 
 impl Context<'_> {
@@ -15,6 +16,7 @@ impl Context<'_> {
     pub fn assigned_place(&mut self, expr: &Expr) -> Lowered<Place> {
         match expr.kind {
             ExprKind::Assign { target, value } if self.is_idle_ray_query(value) => self.place(target),
+            ExprKind::Assign { target, value } if is_ray_query(&expr.ty) => self.rename_ray_query(target, value),
             ExprKind::Assign { target, value } if matches!(expr.ty, Type::Struct(_) | Type::Array(_)) => {
                 let source = self.place(value)?;
                 let source = self.load_as_stored(&source)?;

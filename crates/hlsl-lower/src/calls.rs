@@ -20,7 +20,7 @@ use crate::{
     context::{Context, Lowered, Typed},
     locals::Binding,
     place::{Memory, Place, Repr},
-    types::holds_ray_query,
+    types::{holds_ray_query, is_ray_query},
     usage::{Usage, Uses},
 };
 
@@ -39,7 +39,7 @@ struct Call<'a> {
 }
 
 impl<'a> Context<'a> {
-    /// Evaluates a call expression. A `void` function gives an undefined value.
+    /// Evaluates a call expression. A `void` function gives an undefined value, and a ray query is its address.
     pub fn call(&mut self, function: &'a Arc<Function>, receiver: Option<ExprId>, args: &[ExprId]) -> Lowered<Value> {
         let attributes = &function.result.attributes;
         if attributes.has(AttributeKind::VkExtInstruction) || attributes.has(AttributeKind::VkExtTypeDef) {
@@ -49,8 +49,10 @@ impl<'a> Context<'a> {
             let (prefix, name) = (&function.prefix, function.name());
             return Err(self.error(format!("function '{prefix}{name}' is called but never defined")));
         };
-        if holds_ray_query(&function.result.ty) {
-            return Err(self.error("a function cannot return a ray query in SPIR-V; pass it as an 'inout' argument"));
+        if holds_ray_query(&function.result.ty) && !is_ray_query(&function.result.ty) {
+            return Err(self.error(
+                "a function cannot return a struct with a ray query in SPIR-V; pass it as an 'inout' argument",
+            ));
         }
         let mut call = self.begin_call(definition)?;
         if let Some(receiver) = receiver {
@@ -88,7 +90,7 @@ impl<'a> Context<'a> {
             bindings: Vec::with_capacity(definition.function.params.len()),
             write_backs: SmallVec::new(),
             lent: SmallVec::new(),
-            in_place: false,
+            in_place: is_ray_query(&definition.function.result.ty),
         })
     }
 
@@ -227,6 +229,9 @@ impl<'a> Context<'a> {
         (self.debug.within, self.b.location) = caller;
         outcome?;
         self.b.end(block);
+        if is_ray_query(&definition.function.result.ty) {
+            return self.returned_ray_query(block, result_type);
+        }
         Ok(if result_type == ir::Type::VOID { self.b.undef(result_type) } else { self.b.result(block, result_type) })
     }
 }

@@ -60,6 +60,8 @@ pub(crate) struct Context<'a> {
     pub usages: FxHashMap<DeclId, Rc<Usage>>,
     pub statics: Statics<'a>,
     pub inline_spirv: InlineSpirv,
+    /// Whether a load from a structured or byte-address buffer gives a status.
+    pub has_buffer_status: bool,
     pub debug: Scopes,
     /// How deep lowering has recursed, through expressions, statements and bodies lowered in place.
     pub depth: u32,
@@ -86,6 +88,7 @@ impl<'a> Context<'a> {
             usages: FxHashMap::default(),
             statics: Statics::default(),
             inline_spirv: InlineSpirv::default(),
+            has_buffer_status: false,
             debug: Scopes::default(),
             depth: 0,
             expansion: 0,

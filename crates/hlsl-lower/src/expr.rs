@@ -15,7 +15,7 @@ use crate::{
     interface, intrinsics,
     limits::EXPRESSION_LEVELS,
     place::{Place, Repr, Texel},
-    types::ir_shape,
+    types::{ir_shape, is_ray_query},
 };
 
 /// How many nodes an operand of `?:`, `&&` or `||` may have and still be evaluated without a branch.
@@ -84,6 +84,10 @@ impl<'a> Context<'a> {
                 self.discard_value(*first)?;
                 self.place(*second)
             }
+            ExprKind::Call { function, receiver, args } if is_ray_query(&expr.ty) => {
+                let query = self.call(function, *receiver, &self.body()[*args])?;
+                Ok(Place::memory(&self.b, query, &expr.ty))
+            }
             _ => Ok(self.evaluate(expr)?.into()),
         }
     }
@@ -150,7 +154,9 @@ impl<'a> Context<'a> {
                 return self.assigned_value(expr);
             }
             ExprKind::Construct(operands) => return self.construct(ty, &body[*operands]),
-            ExprKind::Call { function, receiver, args } => self.call(function, *receiver, &body[*args])?,
+            ExprKind::Call { function, receiver, args } if !is_ray_query(ty) => {
+                self.call(function, *receiver, &body[*args])?
+            }
             ExprKind::Intrinsic(call) => match intrinsics::lower_call(self, call, ty)? {
                 Some(result) => return Ok(result),
                 None => self.undefined(ty)?,

@@ -101,7 +101,9 @@ impl<'a> Context<'a> {
         };
         let function = self.b.add_function(name, return_type);
         let location = self.location(declared.result.loc);
+        let decorations = self.function_decorations(declared)?;
         let data = self.b.function_mut(function);
+        data.decorations = decorations;
         data.location = location;
         data.no_inline = declared.result.attributes.has(AttributeKind::NoInline);
         self.functions.insert(declared.id, function);

@@ -53,6 +53,14 @@ impl<'a> Context<'a> {
         Ok(())
     }
 
+    /// The decorations of a function itself. Those of one that the pipeline calls are for its outputs.
+    pub fn function_decorations(&mut self, function: &Function) -> Lowered<Vec<Decoration>> {
+        if self.interface.is_entry_point(function) || function.result.semantic.is_some() {
+            return Ok(Vec::new());
+        }
+        self.declared_decorations(&function.result.attributes)
+    }
+
     pub fn declared_decorations(&mut self, attributes: &Attributes) -> Lowered<Vec<Decoration>> {
         use AttributeKind::{VkExtDecorate, VkExtDecorateId, VkExtDecorateString};
         let decorating =

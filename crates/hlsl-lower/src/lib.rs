@@ -37,6 +37,7 @@ mod locals;
 mod operators;
 pub mod options;
 mod place;
+mod ray_queries;
 mod relayout;
 mod resources;
 mod statics;
@@ -59,6 +60,9 @@ pub fn lower(program: &Program, options: &Options) -> Output {
     let mut cx = Context::new(program, options);
     if interface::lower_entry_points(&mut cx).is_ok() {
         cx.lower_pending();
+        if cx.has_buffer_status {
+            intrinsics::decode_statuses(&mut cx.b);
+        }
         cx.b.location = 0;
         // Any error is among the diagnostics.
         let _ = interface::finish(&mut cx);

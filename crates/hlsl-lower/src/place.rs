@@ -41,6 +41,8 @@ pub(crate) enum Repr {
     Split(Rc<[Place]>),
     /// A stage input or output.
     Stage(StagePlace),
+    /// The output stream of a geometry shader that has this number.
+    Stream(u32),
 }
 
 /// An access chain that is not emitted yet.

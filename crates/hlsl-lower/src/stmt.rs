@@ -69,7 +69,7 @@ impl<'a> Context<'a> {
             StmtKind::Continue => self.jump(self.frame.jumps.continue_in, true),
             StmtKind::Discard => self.discard(),
             StmtKind::Return(expr) => {
-                let value = expr.map(|expr| self.value(expr)).transpose()?;
+                let value = expr.map(|expr| self.returned_value(expr)).transpose()?;
                 self.leave(value.filter(|value| value.ty != Type::Void).map(|value| value.value));
                 Ok(())
             }

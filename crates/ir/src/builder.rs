@@ -85,8 +85,9 @@ impl Builder {
         self.cursor = cursor;
     }
 
+    /// The region that code is appended to, unless a terminator has ended it.
     #[inline]
-    fn open_region(&self) -> Option<Region> {
+    pub fn open_region(&self) -> Option<Region> {
         self.cursor.region.filter(|&region| self.last(region).is_none_or(|last| !self.op(last).is_terminator()))
     }
 

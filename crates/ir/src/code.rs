@@ -381,6 +381,14 @@ impl Module {
         self.code.place(inst, region, self.prev(anchor), Some(anchor));
     }
 
+    /// Makes an instruction just before `anchor`, and with its location.
+    pub fn add_before(&mut self, anchor: Value, op: impl Into<Op>, ty: Type, operands: &[Value]) -> Value {
+        let inst = self.create(op, ty, operands);
+        self.set_location(inst, self.location(anchor));
+        self.insert_before(anchor, inst);
+        inst
+    }
+
     /// Puts a detached instruction directly after `anchor`.
     pub fn insert_after(&mut self, anchor: Value, inst: Value) {
         let region = self.parent(anchor).expect("the anchor is in a region");

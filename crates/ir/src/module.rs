@@ -68,6 +68,8 @@ pub struct Function {
     pub no_inline: bool,
     /// Keep it although nothing calls it, and give it export linkage.
     pub exported: bool,
+    /// They are lost where it is inlined.
+    pub decorations: Vec<Decoration>,
 }
 
 /// An entry point.
@@ -128,7 +130,15 @@ impl Module {
     pub fn add_function(&mut self, name: impl Into<SmolStr>, return_type: Type) -> Func {
         let body = self.code.add_region(None);
         let name = name.into();
-        self.functions.alloc(Function { name, return_type, body, location: 0, no_inline: false, exported: false })
+        self.functions.alloc(Function {
+            name,
+            return_type,
+            body,
+            location: 0,
+            no_inline: false,
+            exported: false,
+            decorations: Vec::new(),
+        })
     }
 
     /// All functions, in the order they were added.

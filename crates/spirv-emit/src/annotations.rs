@@ -16,7 +16,7 @@ impl Emitter<'_> {
     }
 
     /// Decorates an id, or a member if `target` has an index after the id.
-    fn decorate(&mut self, target: &[Word], Decoration { kind, operands }: &Decoration) {
+    pub fn decorate(&mut self, target: &[Word], Decoration { kind, operands }: &Decoration) {
         if self.vulkan_model && matches!(kind, D::Coherent | D::Volatile) {
             return;
         }

@@ -23,6 +23,7 @@ impl Emitter<'_> {
         self.location = function.location;
         self.uses.push(Uses::default());
         self.name(&[id], &function.name);
+        function.decorations.iter().for_each(|decoration| self.decorate(&[id], decoration));
         if function.exported {
             self.export(id, &function.name);
         }

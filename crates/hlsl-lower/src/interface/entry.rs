@@ -7,7 +7,7 @@ use hlslc_ir::{self as ir, EntryPoint, Func};
 use spirv::{BuiltIn, ExecutionMode, ExecutionModel, Op as S};
 
 use super::{
-    EntryState, description, hull, mesh, modes,
+    EntryState, description, hull, mesh, mesh_reads, modes,
     parameters::{Points, Signature},
     places::Vertices,
     ray_tracing, stage_variables,
@@ -35,6 +35,10 @@ pub(super) fn lower_entry_point<'a>(
     cx.lower_pending();
     if cx.interface.entry.uses_ordered_views && stage == Stage::Pixel {
         order_fragments(cx, wrapper);
+    }
+    if stage == Stage::Mesh && mesh::uses_ext(cx.options) {
+        let outputs = cx.interface.entry.outputs();
+        mesh_reads::mirror_outputs(&mut cx.b, &outputs);
     }
     if cx.options.describe_interface {
         description::describe_entry_point(cx, name, stage);
@@ -80,8 +84,7 @@ fn order_fragments(cx: &mut Context, wrapper: Func) {
     for (op, before) in
         [(S::BeginInvocationInterlockEXT, cx.b.first(body)), (S::EndInvocationInterlockEXT, cx.b.last(body))]
     {
-        let marker = cx.b.create(op, ir::Type::VOID, &[]);
-        cx.b.insert_before(before.expect("a body ends in a terminator"), marker);
+        cx.b.add_before(before.expect("a body ends in a terminator"), op, ir::Type::VOID, &[]);
     }
 }
 

@@ -141,11 +141,7 @@ fn declaration_fault(global: &Global, options: &Options) -> Option<&'static str>
     let object = var.ty.innermost().as_object().filter(|_| global.storage == Storage::Uniform)?;
     match object.kind {
         ObjectKind::FeedbackTexture(_) => Some("is a feedback texture, which is not supported: Vulkan has none"),
-        ObjectKind::SubpassInput { .. }
-            if !has(Kind::VkInputAttachmentIndex) && !options.is_glslang() && var.ty.as_array().is_none() =>
-        {
-            Some("is a subpass input, and needs vk::input_attachment_index")
-        }
+
         ObjectKind::SubpassInput { .. } if !matches!(object.element, Type::Scalar(_) | Type::Vector(..)) => {
             Some("is a subpass input, which holds a scalar or a vector")
         }

@@ -109,8 +109,12 @@ struct Row {
 /// Puts each element into the first rows that have room for it.
 fn pack(mut elements: Vec<&mut Element>, taken: &mut NumberSet) {
     elements.sort_by_key(|element| !element.point.is_per_patch());
-    let mut rows: Vec<Row> = Vec::new();
+    let (mut rows, mut stream) = (Vec::<Row>::new(), 0);
     for element in elements {
+        // A location belongs to one output stream.
+        if std::mem::replace(&mut stream, element.stream) != stream {
+            rows.clear();
+        }
         let Footprint { locations, components, alignment } = footprint(&element.ty);
         let room =
             rows[..rows.len().min(SHARED_ROWS)].windows(locations as usize).enumerate().find_map(|(start, window)| {

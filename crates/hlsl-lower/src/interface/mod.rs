@@ -11,6 +11,7 @@ mod hull;
 mod image_formats;
 mod locations;
 mod mesh;
+mod mesh_reads;
 mod modes;
 mod number_set;
 mod parameters;
@@ -22,6 +23,7 @@ mod roots;
 mod signature;
 mod signature_checks;
 mod stage_variables;
+mod streams;
 pub(crate) mod system_values;
 
 use hlsl_sema::{
@@ -39,10 +41,11 @@ pub(crate) use self::{
     heaps::heap_array,
     mesh::{await_group, dispatch_mesh, is_task_payload, set_mesh_output_counts},
     modes::{add_mode, spacing, use_derivatives},
-    places::{StagePlace, append_vertex, restart_strip},
+    places::StagePlace,
     resource_types::{counter_type, object_type},
     resource_variables::{counter_variable, global_place, wide_alias},
     roots::lower_entry_points,
+    streams::{append_vertex, restart_strip},
 };
 use crate::{
     context::{Context, Lowered, Typed},
@@ -94,8 +97,20 @@ struct EntryState {
     kept: Vec<Value>,
     modes: Vec<ir::ExecutionMode>,
     uses_ordered_views: bool,
+    /// The vertex of each output stream.
+    streams: Vec<places::Node>,
     /// What an amplification shader hands on.
     task_payload: Option<(Type, places::Node)>,
+}
+
+impl EntryState {
+    /// The variables of its outputs, some more than once.
+    fn outputs(&self) -> Vec<Value> {
+        let elements = self.elements.iter().filter(|element| element.point.is_output());
+        let built_ins = self.built_ins.iter().filter(|built_in| built_in.class == StorageClass::Output);
+        let declared = elements.filter_map(|element| Some(element.storage.as_ref()?.variable));
+        declared.chain(built_ins.map(|built_in| built_in.variable)).collect()
+    }
 }
 
 /// The stage being lowered; `None` in a library's exported functions.

@@ -12,12 +12,14 @@ use super::{
     descriptors, mesh, modes,
     places::{self, Node, Vertices},
     signature::{self, Root},
+    streams,
     system_values::Point,
 };
 use crate::{
     context::{Context, Lowered, Typed},
     options::Stage,
-    place::Place,
+    place::{Place, Repr},
+    types::element_type,
     usage::Uses,
 };
 
@@ -44,13 +46,11 @@ impl Points<'_> {
 /// How the wrapper serves one parameter.
 pub(super) enum Passing {
     /// Through a local variable.
-    Copied {
-        input: Option<Node>,
-        output: Option<Node>,
-    },
+    Copied { input: Option<Node>, output: Option<Node> },
     /// As the interface's own variables.
     InPlace(Node, Vertices),
-    Stream(Node),
+    /// As the output stream with this number.
+    Stream(u32),
 }
 
 /// The parameters and result of a function that the pipeline calls.
@@ -71,11 +71,6 @@ impl Signature {
         }
         for index in order {
             params[index] = Some(passing(cx, &function.params[index], points)?);
-        }
-        let mut streams =
-            function.params.iter().filter(|param| matches!(param.var.ty.object_kind(), Some(ObjectKind::Stream(_))));
-        if let Some(second) = streams.nth(1) {
-            return Err(cx.error_at(second.var.loc, "more than one output stream is not supported"));
         }
         Ok(Signature { params: params.into_iter().flatten().collect(), result })
     }
@@ -126,7 +121,7 @@ fn store_output(cx: &mut Context, node: &Node, vertices: Vertices, value: Typed)
 fn argument(cx: &mut Context, var: &Variable, passing: &Passing) -> Lowered<Place> {
     cx.locate(var.loc);
     match passing {
-        Passing::Stream(node) => Ok(places::stream(node, &var.ty)),
+        &Passing::Stream(number) => Ok(Place { ty: var.ty.clone(), repr: Repr::Stream(number) }),
         // A function that gets a copy of the inputs stays a function of its own.
         Passing::InPlace(node, vertices) if cx.options.keep_variables && !var.modifiers.intersects(mesh::MODIFIERS) => {
             let inputs = places::place(cx, node, *vertices, &var.ty)?;
@@ -186,9 +181,7 @@ fn passing(cx: &mut Context, param: &Param, points: Points) -> Lowered<Passing> 
             per_vertex(cx, var, Point::DomainControlPointIn)
         }
         (Stage::Geometry, Some(ObjectKind::Stream(_)), ..) => {
-            let ty = var.ty.as_object().map_or(&var.ty, |stream| &stream.element);
-            let root = Root { var, name: &var.name, ty, point: Point::GeometryOut, vertices: None };
-            signature::flatten(cx, root).map(Passing::Stream)
+            streams::declare(cx, var, &element_type(&var.ty)).map(Passing::Stream)
         }
         (Stage::Geometry, _, Some(&(.., wanted)), _) => {
             if arrayed(&var.ty).is_some_and(|(_, length)| length != wanted) {

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use hlsl_sema::types::{ObjectKind, Type};
+use hlsl_sema::types::Type;
 use hlslc_ir::{self as ir, Value};
 use spirv::{BuiltIn, Op as S};
 
@@ -229,7 +229,8 @@ impl StagePlace {
         let whole = self.variable(cx, &element)?;
         if self.offset.is_some() || matches!(element.meaning, Meaning::BuiltIn(_, Shape::Distances)) {
             let scalars = self.scalars(cx, &element, whole, ty)?;
-            let scalars = scalars.iter().map(|scalar| cx.load(scalar)).collect::<Lowered<Vec<_>>>()?;
+            let load = |source| cx.load(source).and_then(|scalar| adjust_lane(cx, adjustment, scalar, source));
+            let scalars = scalars.iter().map(load).collect::<Lowered<Vec<_>>>()?;
             return cx.assemble(ty, scalars);
         }
         let mut value = cx.load(&whole)?;
@@ -253,10 +254,8 @@ impl StagePlace {
             return cx.store(&whole, value);
         }
         let targets = self.scalars(cx, &element, whole, &value.ty)?;
-        for (target, mut scalar) in targets.iter().zip(cx.flatten(value)?) {
-            if let (Some(Adjustment::NegateY), Repr::Memory(memory)) = (adjustment, &target.repr) {
-                scalar = negate_if_y(cx, scalar, memory.indices[memory.indices.len() - 1])?;
-            }
+        for (target, scalar) in targets.iter().zip(cx.flatten(value)?) {
+            let scalar = adjust_lane(cx, adjustment, scalar, target)?;
             cx.store(target, scalar)?;
         }
         Ok(())
@@ -299,7 +298,10 @@ fn arithmetic(cx: &mut Context, op: S, lhs: Value, rhs: Value) -> Value {
     }
 }
 
-fn negate_if_y(cx: &mut Context, scalar: Typed, lane: Value) -> Lowered<Typed> {
+/// Adjusts a scalar on its way to or from `part`. Only a position that is an output is ever reached lane by lane.
+fn adjust_lane(cx: &mut Context, adjustment: Option<Adjustment>, scalar: Typed, part: &Place) -> Lowered<Typed> {
+    let (Some(Adjustment::NegateY), Repr::Memory(memory)) = (adjustment, &part.repr) else { return Ok(scalar) };
+    let lane = memory.indices[memory.indices.len() - 1];
     let (value, y) = (cx.convert(scalar, &Type::FLOAT)?.value, cx.b.const_u32(1));
     let negated = cx.b.emit(S::FNegate, ir::Type::F32, &[value]);
     let is_y = cx.b.emit(S::IEqual, ir::Type::BOOL, &[lane, y]);
@@ -326,29 +328,4 @@ fn resource(cx: &mut Context, descriptor: usize, position: Option<Value>, ty: &T
     // The optimiser turns this image, joined with a null sampler, back into the pair.
     let (pair, image) = (cx.load(&place)?.value, cx.ir_type(ty)?);
     Ok(Typed::new(cx.b.emit(S::Image, image, &[pair]), ty).into())
-}
-
-/// `stream.Append(vertex)`.
-pub(crate) fn append_vertex(cx: &mut Context, stream: &Place, vertex: Typed) -> Lowered<()> {
-    let (Repr::Stage(stage), Some(ObjectKind::Stream(_))) = (&stream.repr, stream.ty.object_kind()) else {
-        return Err(cx.error("an output stream must come from a parameter of the entry point"));
-    };
-    let outputs = place(cx, &stage.node, Vertices::None, &vertex.ty)?;
-    cx.store(&outputs, vertex)?;
-    cx.b.emit(S::EmitVertex, ir::Type::VOID, &[]);
-    Ok(())
-}
-
-/// `stream.RestartStrip()`.
-pub(crate) fn restart_strip(cx: &mut Context, _stream: &Place) -> Lowered<()> {
-    cx.b.emit(S::EndPrimitive, ir::Type::VOID, &[]);
-    Ok(())
-}
-
-/// The place of a geometry shader's output stream, whose vertices go to `node`.
-pub(super) fn stream(node: &Node, ty: &Type) -> Place {
-    Place {
-        ty: ty.clone(),
-        repr: Repr::Stage(StagePlace { node: node.clone(), vertices: Vertices::None, offset: None }),
-    }
 }

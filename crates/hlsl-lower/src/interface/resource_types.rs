@@ -98,7 +98,8 @@ pub(super) fn buffer_layout(
     };
     let layout = layouts.of_type(&ty, object.major, rules, loc)?;
     let (size, alignment) = (layout.size, layout.alignment);
-    let member = MemberLayout { name: if rules.is_glslang() { "@data" } else { "" }.into(), ty, offset: 0, layout };
+    let name = if rules.is_glslang() { "@data" } else { "" }.into();
+    let member = MemberLayout { name, ty, offset: 0, layout, attributes: Default::default() };
     Ok(Layout { size, alignment, parts: Parts::Struct([member].into()) })
 }
 

@@ -51,6 +51,8 @@ pub(super) struct Element {
     pub is_repeated: bool,
     pub location: Option<u32>,
     pub component: u32,
+    /// The output stream of a geometry shader that it goes to; 0 for everything else.
+    pub stream: u32,
     /// Present once the signature is complete.
     pub storage: Option<ElementStorage>,
 }
@@ -92,6 +94,7 @@ impl Element {
             is_repeated: false,
             location: None,
             component: 0,
+            stream: 0,
             storage: None,
         }
     }
@@ -277,6 +280,12 @@ impl Flattener<'_, '_> {
             );
             return self.cx.zero(ty).map(Node::Value);
         }
+        let stream = if point == Point::GeometryOut { self.cx.interface.entry.streams.len() as u32 } else { 0 };
+        // Vulkan has each built-in output only once, so it belongs to the first stream that declares it.
+        let is_taken = |other: &Element| other.point == point && other.stream < stream && other.meaning == meaning;
+        if stream > 0 && self.cx.interface.entry.elements.iter().any(is_taken) {
+            meaning = Meaning::Ordinary;
+        }
         let semantic = self.semantic.clone();
         self.semantic = semantic.as_ref().map(Semantic::next);
         let name = match &semantic {
@@ -290,7 +299,7 @@ impl Flattener<'_, '_> {
         let elements = &mut self.cx.interface.entry.elements;
         let (vertices, is_repeated) = (self.root.vertices, self.is_repeated);
         let plain = Element::new(var, ty, point, meaning);
-        elements.push(Element { name, semantic, vertices, modifiers, is_repeated, location, ..plain });
+        elements.push(Element { name, semantic, vertices, modifiers, is_repeated, location, stream, ..plain });
         Ok(Node::Element(elements.len() - 1))
     }
 

@@ -33,7 +33,7 @@ pub(super) fn check(elements: &[Element], options: &Options) -> Result<(), Diagn
         }
         let Some(semantic) = &element.semantic else { continue };
         let may_repeat = element.is_repeated || !element.point.has_unique_semantics() || is_distance(element);
-        if !may_repeat && !semantics.insert((element.point.is_output(), semantic.text.as_str())) {
+        if !may_repeat && !semantics.insert((element.point.is_output(), element.stream, semantic.text.as_str())) {
             let side = if element.point.is_output() { "output" } else { "input" };
             return Err(error(format!("the {side} semantic '{}' is used more than once", semantic.text)));
         }

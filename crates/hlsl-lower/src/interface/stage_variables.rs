@@ -16,7 +16,8 @@ use super::{
 };
 use crate::{
     context::{Context, Lowered},
-    options::Stage,
+    options::{Options, Stage},
+    types::ir_shape,
 };
 
 /// A built-in variable of the current entry point. Vulkan allows only one for each built-in and direction.
@@ -71,10 +72,15 @@ fn declare(cx: &mut Context, element: &Element, all: &[Element]) -> Lowered<Elem
             ty: ty.clone(),
         });
     }
-    if element.point.is_output() || cx.options.stage_io.preserve {
+    if cx.options.stage_io.preserve || (element.point.is_output() && keeps_unwritten(element, cx.options)) {
         cx.interface.entry.kept.push(variable);
     }
     Ok(storage(variable, ty))
+}
+
+/// Whether an output stays although nothing writes to it. With packing, DXC keeps only matrices.
+fn keeps_unwritten(element: &Element, options: &Options) -> bool {
+    !options.stage_io.pack || element.built_in().is_some() || ir_shape(element.ty.innermost()).0 > 1
 }
 
 fn find_built_in<'a>(cx: &'a Context, built_in: u32, class: StorageClass) -> Option<&'a BuiltInVariable> {
@@ -177,6 +183,7 @@ fn decorate(cx: &mut Context, variable: Value, element: &Element) -> Lowered<()>
         (Decoration::Location, element.location),
         (Decoration::Component, Some(element.component).filter(|&component| component != 0)),
         (Decoration::Index, index),
+        (Decoration::Stream, Some(element.stream).filter(|&stream| stream != 0)),
     ];
     for (decoration, word) in words {
         if let Some(word) = word {

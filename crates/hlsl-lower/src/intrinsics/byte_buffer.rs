@@ -12,7 +12,8 @@ use super::Call;
 use super::atomic::atomic;
 use super::bits::{join_words, split_words};
 use super::ops::{Ops, Values};
-use super::structured_buffer::{length, warn_of_status};
+use super::residency::buffer_status;
+use super::structured_buffer::length;
 use crate::context::{Context, Lowered};
 use crate::interface;
 use crate::layout::{self, Rules};
@@ -30,7 +31,7 @@ pub(super) fn lower(cx: &mut Context, call: &Call) -> Lowered<Values> {
         let words = length(&mut cx.b, block);
         return Ok(smallvec![cx.b.with_bits(S::IMul, words, 4)]);
     }
-    warn_of_status(cx, call);
+
     let ty = if call.args.len() > 1 { &call.hir.args[1].ty } else { call.result };
     if leaves(ty, MAX_SCALARS).is_none() {
         return Err(cx.error(format!("'{ty}' has more than the {MAX_SCALARS} scalars that one access may move")));
@@ -46,7 +47,7 @@ pub(super) fn lower(cx: &mut Context, call: &Call) -> Lowered<Values> {
             walk.store(value);
             Values::new()
         }
-        None => smallvec![walk.load(call.ty)],
+        None => [walk.load(call.ty)].into_iter().chain(buffer_status(cx, call)).collect(),
     })
 }
 

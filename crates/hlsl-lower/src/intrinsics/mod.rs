@@ -16,6 +16,7 @@ mod packed;
 mod pixel;
 mod ray;
 mod ray_query;
+mod residency;
 mod sample_position;
 mod sampling;
 mod structured_buffer;
@@ -33,6 +34,7 @@ use smallvec::{SmallVec, smallvec};
 
 pub(crate) use image::{read_texel, write_texel};
 use ops::{Ops, Values, by_rows};
+pub(crate) use residency::decode_statuses;
 
 use crate::context::{Context, Lowered, Typed};
 use crate::interface;

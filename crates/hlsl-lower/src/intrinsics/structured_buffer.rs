@@ -1,6 +1,5 @@
 //! The methods of structured buffers, and their hidden counters.
 
-use hlsl_sema::Diagnostic;
 use hlsl_sema::hir::{Body, ExprId, ExprKind, IntrinsicCall};
 use hlsl_sema::intrinsics::Intrinsic as I;
 use hlslc_ir::{Builder, Type, TypeKind, Value, spirv::Op as S};
@@ -9,6 +8,7 @@ use smallvec::smallvec;
 use super::Call;
 use super::atomic::atomic;
 use super::ops::{Ops, Values};
+use super::residency::buffer_status;
 use crate::context::{Context, Lowered};
 use crate::place::Place;
 
@@ -36,9 +36,8 @@ pub(super) fn lower(cx: &mut Context, call: &Call) -> Lowered<Values> {
             smallvec![cx.load(&element)?.value]
         }
         _ => {
-            warn_of_status(cx, call);
             let element = cx.index(buffer.clone(), call.args[0])?;
-            smallvec![cx.load(&element)?.value]
+            [cx.load(&element)?.value].into_iter().chain(buffer_status(cx, call)).collect()
         }
     })
 }
@@ -72,11 +71,4 @@ fn step_counter(cx: &mut Context, buffer: &Place, op: S) -> Lowered<Value> {
     let old = atomic(b, op, counter, &[one]);
     let lesser = if op == S::AtomicISub { b.same(S::ISub, &[old, one]) } else { old };
     Ok(b.bitcast(Type::U32, lesser))
-}
-
-pub(super) fn warn_of_status(cx: &mut Context, call: &Call) {
-    if !call.places.is_empty() {
-        let message = "Vulkan gives a residency status only for textures, so this one is left unset";
-        cx.diagnostics.push(Diagnostic::warning("vk-ignored-features", cx.loc(), message));
-    }
 }

@@ -65,6 +65,10 @@ fn memory_member(cx: &mut Context, member: &MemberLayout, form: Matrices, rules:
     if innermost.scalar().is_some_and(Scalar::is_min_precision) {
         result.decorations.push(Decoration::RelaxedPrecision.into());
     }
+    for declared in cx.declared_decorations(&member.attributes)? {
+        result.decorations.retain(|computed| computed.kind != declared.kind);
+        result.decorations.push(declared);
+    }
     Ok(result)
 }
 

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use hlsl_sema::{
     Diagnostic,
-    attribute::AttributeKind,
+    attribute::{Attribute, AttributeKind, Attributes},
     decl::{DeclId, StructDef, Variable},
     types::{Major, ObjectKind, Type},
 };
@@ -60,6 +60,8 @@ pub struct MemberLayout {
     pub offset: u32,
     /// Its own layout.
     pub layout: Layout,
+    /// As declared.
+    pub attributes: Attributes,
 }
 
 /// Computes layouts, each struct's only once.
@@ -125,7 +127,8 @@ impl Layouts {
         for var in members {
             let major = var.modifiers.major();
             let layout = self.of_type(&var.ty, major, inner.inheriting(major), var.loc)?;
-            placed.push(MemberLayout { name: var.name.clone(), ty: var.ty.clone(), offset: 0, layout });
+            let attributes = var.attributes.clone();
+            placed.push(MemberLayout { name: var.name.clone(), ty: var.ty.clone(), offset: 0, layout, attributes });
         }
         let mut order: Vec<usize> = (0..members.len()).collect();
         if registers == Registers::First {
@@ -172,7 +175,9 @@ enum Registers {
 
 fn stated_offset(var: &Variable) -> Option<u64> {
     let stated = var.attributes.get(AttributeKind::VkOffset).or_else(|| var.attributes.get(AttributeKind::PackOffset));
-    stated?.uint(0).map(u64::from)
+    let is_offset = |inline: &&Attribute| inline.uint(0) == Some(spirv::Decoration::Offset as u32);
+    let inline = var.attributes.all(AttributeKind::VkExtDecorate).find(is_offset);
+    inline.map_or_else(|| stated?.uint(0), |inline| inline.uint(1)).map(u64::from)
 }
 
 fn register_offset(var: &Variable) -> Option<u64> {

@@ -166,6 +166,7 @@ impl<'t> Parser<'t> {
         let function = self.module.add_function(name, return_type);
         self.module.function_mut(function).no_inline = self.eat("no_inline");
         self.module.function_mut(function).exported = self.eat("exported");
+        self.module.function_mut(function).decorations = self.decorations()?;
         self.region(self.module.function(function).body)
     }
 

@@ -258,6 +258,7 @@ impl<'m> Printer<'m> {
         write!(f, "fn #{} {:?} {}", function.into_raw(), data.name, self.ty(data.return_type))?;
         f.write_str(if data.no_inline { " no_inline" } else { "" })?;
         f.write_str(if data.exported { " exported" } else { "" })?;
+        self.decorations(f, &data.decorations)?;
         self.region(f, data.body, 0)?;
         writeln!(f)
     }

@@ -86,7 +86,9 @@ impl Emitter<'_> {
     pub(super) fn describe_globals(&mut self) {
         let module = self.module;
         for &global in &module.globals {
-            let Some(name) = module.name(global).filter(|_| self.is_storage(global)) else { continue };
+            // `DebugGlobalVariable` cannot name an untyped variable.
+            let is_described = self.is_storage(global) && self.heap_of(global).is_none();
+            let Some(name) = module.name(global).filter(|_| is_described) else { continue };
             self.location = module.location(global);
             let (name, ty) = (self.debug_string(name), self.debug_type(module.pointee(global)));
             let [source, line, column] = self.place(self.location);

@@ -48,6 +48,7 @@ table!(of_operation: Op -> Capability {
     GroupNonUniformQuadAllKHR GroupNonUniformQuadAnyKHR => QuadControlKHR,
     GroupNonUniformPartitionEXT => GroupNonUniformPartitionedEXT,
     DemoteToHelperInvocation IsHelperInvocationEXT => DemoteToHelperInvocation,
+    EmitStreamVertex EndStreamPrimitive => GeometryStreams,
     ReadClockKHR => ShaderClockKHR,
     SDot UDot SUDot SDotAccSat UDotAccSat SUDotAccSat => DotProduct,
     TraceRayKHR ExecuteCallableKHR ReportIntersectionKHR IgnoreIntersectionKHR TerminateRayKHR => RayTracingKHR,
