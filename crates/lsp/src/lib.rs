@@ -32,6 +32,7 @@ mod project;
 mod server;
 mod signature;
 mod unchecked;
+mod uri;
 mod view;
 
 use std::error::Error;

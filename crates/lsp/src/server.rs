@@ -21,7 +21,7 @@ use serde_json::{Value, json};
 use crate::{
     completion, diagnostics, highlight, hover, navigation, outline,
     project::{self, Context, Project},
-    signature,
+    signature, uri,
     view::View,
 };
 
@@ -72,8 +72,8 @@ pub(crate) enum Depth {
 }
 
 pub(crate) struct Document {
-    /// As the client spells it.
-    pub(crate) uri: lsp::Uri,
+    /// As the client spells it, if that is strictly a URI.
+    uri: Option<lsp::Uri>,
     /// Chosen when first needed.
     context: Option<Context>,
     /// The bindings and layouts from when the shader last had no errors.
@@ -102,7 +102,7 @@ impl<'a> Server<'a> {
 
         let root = ["/workspaceFolders/0/uri", "/rootUri"]
             .into_iter()
-            .find_map(|pointer| path_of(&params.pointer(pointer)?.as_str()?.parse().ok()?));
+            .find_map(|pointer| uri::to_path(params.pointer(pointer)?.as_str()?));
         let args = params["initializationOptions"]["args"].as_array();
         let args: Vec<_> = args.into_iter().flatten().filter_map(Value::as_str).collect();
         let job = Job::new("", &[&["-T", "lib_6_8"], &args[..]].concat());
@@ -189,11 +189,11 @@ impl<'a> Server<'a> {
     fn notice(&mut self, Notification { method, params }: Notification) {
         match (method.as_str(), document_path(&params)) {
             (notification::DidOpenTextDocument::METHOD, Some(path)) => {
-                let Ok(lsp::DidOpenTextDocumentParams { text_document }) = serde_json::from_value(params) else {
-                    return;
-                };
-                self.project.session.set_file(&path, text_document.text);
-                self.documents.insert(path, Document { uri: text_document.uri, context: None, resources: Vec::new() });
+                let document = &params["textDocument"];
+                let Some(text) = document["text"].as_str() else { return };
+                self.project.session.set_file(&path, text);
+                let uri = document["uri"].as_str().and_then(|uri| uri.parse().ok());
+                self.documents.insert(path, Document { uri, context: None, resources: Vec::new() });
             }
             (notification::DidChangeTextDocument::METHOD, Some(path)) => {
                 let last_change = params["contentChanges"].as_array().and_then(|changes| changes.last());
@@ -229,7 +229,7 @@ impl<'a> Server<'a> {
     }
 
     pub(crate) fn uri(&self, path: &Path) -> Option<lsp::Uri> {
-        self.documents.get(path).map(|document| document.uri.clone()).or_else(|| lsp::Uri::from_file_path(path))
+        self.documents.get(path).and_then(|document| document.uri.clone()).or_else(|| uri::from_path(path))
     }
 
     fn publish_diagnostics(&mut self, depth: Depth) {
@@ -266,12 +266,8 @@ impl<'a> Server<'a> {
     }
 }
 
-fn path_of(uri: &lsp::Uri) -> Option<PathBuf> {
-    uri.to_file_path().map(project::identity)
-}
-
 fn document_path(params: &Value) -> Option<PathBuf> {
-    path_of(&params["textDocument"]["uri"].as_str()?.parse().ok()?)
+    uri::to_path(params["textDocument"]["uri"].as_str()?)
 }
 
 fn capabilities() -> Value {

@@ -21,7 +21,7 @@ impl Client {
     pub fn new(files: &[(&str, &str)]) -> Self {
         let (server, connection) = Connection::memory();
         std::thread::spawn(move || hlslc_lsp::serve(&server).unwrap());
-        let folder = tempfile::Builder::new().prefix("hlslc é ").tempdir().unwrap();
+        let folder = tempfile::Builder::new().prefix("hlslc é [1] ").tempdir().unwrap();
         let mut client = Self { connection, folder, texts: BTreeMap::new(), diagnostics: BTreeMap::new() };
         files.iter().for_each(|(name, text)| client.write(name, text));
         let root = Uri::from_file_path(client.folder.path());
@@ -32,18 +32,25 @@ impl Client {
     }
 
     pub fn write(&mut self, name: &str, text: &str) {
+        self.write_encoded(name, text, text.as_bytes());
+    }
+
+    /// Writes a file that an editor would show as `text`.
+    pub fn write_encoded(&mut self, name: &str, text: &str, bytes: &[u8]) {
         let path = self.folder.path().join(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, text).unwrap();
+        fs::write(path, bytes).unwrap();
         self.texts.insert(name.into(), text.into());
     }
 
+    /// Brackets are left unescaped, as Helix leaves them.
     pub fn document(&self, name: &str) -> Value {
-        json!({ "uri": Uri::from_file_path(self.folder.path().join(name)) })
+        let uri = Uri::from_file_path(self.folder.path().join(name)).unwrap();
+        json!({ "uri": uri.as_str().replace("%5B", "[").replace("%5D", "]") })
     }
 
     fn name_of(&self, uri: &str) -> String {
-        let uri: Uri = uri.parse().unwrap();
+        let uri: Uri = uri.replace('[', "%5B").replace(']', "%5D").parse().unwrap();
         uri.to_file_path().unwrap().strip_prefix(self.folder.path()).unwrap().to_str().unwrap().replace('\\', "/")
     }
 

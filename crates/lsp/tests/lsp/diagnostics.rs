@@ -70,3 +70,17 @@ fn a_broken_manifest_is_reported() {
     let mut client = Client::new(&[("a.hlsl", ""), ("shaders.toml", "\n\n[[shader]")]);
     client.await_diagnostics(&["shaders.toml:3"]);
 }
+
+#[test]
+fn places_in_closed_files_are_right_in_any_encoding() {
+    let mut client = Client::new(&[("a.hlsl", "\u{feff}#include \"b.h\"\r\n")]);
+    let text = |name: &str| format!("/* é */ {name:8} x;\r\n");
+    let utf16 = |text: &str| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect();
+    let latin1 = |text: &str| text.chars().map(|letter| letter as u8).collect();
+    let marked = |text: &str| format!("\u{feff}{text}").into_bytes();
+    for (name, encode) in [("wide", utf16 as fn(&str) -> Vec<u8>), ("old", latin1), ("marked", marked)] {
+        client.write_encoded("b.h", &text(name), &encode(&text(name)));
+        client.notify("workspace/didChangeWatchedFiles", json!({ "changes": [] }));
+        client.await_diagnostics(&["a.hlsl:1 \"b.h\"", &format!("b.h:1 {name}: unknown type")]);
+    }
+}
