@@ -7,6 +7,8 @@
 // has 2: OpLoad * MakePointerVisible|NonPrivatePointer
 // has 1: OpStore * MakePointerAvailable|NonPrivatePointer
 // has 1: OpImageWrite * MakeTexelAvailable|NonPrivateTexel
+// has 1: OpLoad %uint %* NonPrivatePointer$
+// has: OpControlBarrier %uint_2 %uint_5 %uint_26952
 // lacks: VulkanMemoryModelDeviceScope
 globallycoherent RWStructuredBuffer<uint> flags;
 globallycoherent RWTexture2D<uint> image;

@@ -6,6 +6,8 @@
 // fails: only to a local variable, in the block that declares it
 // args: -T cs_6_5 -DEITHER
 // fails: only if each 'return' names one variable
+// args: -T cs_6_5 -DINSIDE
+// fails: a value of type 'Holder' cannot be copied
 typedef RayQuery<RAY_FLAG_FORCE_OPAQUE> Query;
 RaytracingAccelerationStructure scene;
 RWStructuredBuffer<float> distances;
@@ -34,6 +36,11 @@ void main() {
     if (distances[1] > 0) copy = far;
 #elif defined(EITHER)
     either(near, far).Proceed();
+#elif defined(INSIDE)
+    struct Holder { Query query; } holder;
+    holder.query.TraceRayInline(scene, 0, 1, (RayDesc)1);
+    Holder other = holder;
+    other.query.Proceed();
 #endif
     distances[0] = copy.CommittedRayT() - far.CommittedRayT();
 }

@@ -108,6 +108,7 @@ fn emitter_options(options: &Options) -> spirv_emit::Options {
         target: spirv_emit::Target { spirv: lowering.target.spirv, allows_linkage: lowering.target.vulkan.is_none() },
         extensions: Some(lowering.extensions.clone()).filter(|allowed| !allowed.is_empty()),
         vulkan_memory_model: lowering.vulkan_memory_model,
+        max_id: lowering.max_id,
         debug: *debug,
         strip_names: *strip_names,
         source_version: u32::from(major) * 100 + u32::from(minor) * 10,

@@ -10,7 +10,7 @@ use crate::{
     context::{Context, Lowered, Typed},
     intrinsics,
     place::{Memory, Place, Repr, is_whole},
-    types::{ir_shape, precision_flags},
+    types::{holds_ray_query, ir_shape, precision_flags},
 };
 
 impl Context<'_> {
@@ -120,7 +120,9 @@ impl Context<'_> {
     }
 
     fn load_memory(&mut self, memory: &Memory, ty: &Type) -> Lowered<Value> {
-        if matches!(self.b.kind(memory.pointee), TypeKind::RuntimeArray { .. } | TypeKind::RayQuery) {
+        if matches!(self.b.kind(memory.pointee), TypeKind::RuntimeArray { .. } | TypeKind::RayQuery)
+            || holds_ray_query(ty)
+        {
             return Err(self.error(format!("a value of type '{ty}' cannot be copied")));
         }
 

@@ -17,6 +17,8 @@ pub struct Options {
     pub target: Target,
     /// The extensions that may be used (`-fspv-extension`); empty allows all. `KHR` stands for every KHR extension.
     pub extensions: Vec<String>,
+    /// `-fspv-max-id`: the bound on the ids of the module, in place of the one that all drivers take.
+    pub max_id: Option<u32>,
     /// The layout of buffers.
     pub layout: BufferLayout,
     /// `-Zpr`: matrices in buffers lie row by row unless the source says otherwise.

@@ -217,8 +217,9 @@ impl Module {
         }
     }
 
+    /// The same as a number, for a constant of a floating-point type.
     #[inline]
-    pub(crate) fn splat_float(&self, value: Value) -> Option<f64> {
+    pub fn splat_float(&self, value: Value) -> Option<f64> {
         Some(float_from_bits(self.splat_bits(value)?, self.bit_width(self.lanes(self.ty(value)).0)))
     }
 

@@ -99,7 +99,11 @@ impl<'a> Emitter<'a> {
         self.location =
             self.module.entry_points.first().map_or(0, |entry| self.module.function(entry.function).location);
         self.is_within(limits::GLOBALS, self.module.globals.len());
-        self.is_within(limits::IDS, self.bound as usize);
+        match self.options.max_id {
+            Some(most) if self.bound > most => self.error(format!("the module needs -fspv-max-id {:X}", self.bound)),
+            Some(_) => {}
+            None => _ = self.is_within(limits::IDS, self.bound as usize),
+        }
 
         let sections =
             [&self.strings, &self.names, &self.debug.processes, &self.annotations, &self.declarations, &self.functions];

@@ -1,7 +1,9 @@
 //! The Vulkan memory model says on each access what GLSL450's says with decorations on variables.
 
 use hlslc_ir::{Module, Op, TypeKind, Value};
-use spirv::{Capability, Decoration, ImageOperands, MemoryAccess, Op as S, Scope, StorageClass, Word};
+use spirv::{
+    Capability, Decoration, Dim, ImageOperands, MemoryAccess, MemorySemantics, Op as S, Scope, StorageClass, Word,
+};
 
 use crate::Options;
 use crate::emitter::Emitter;
@@ -18,6 +20,8 @@ pub(crate) fn is_vulkan(module: &Module, options: &Options) -> bool {
 struct Sharing {
     /// The invocations that see each other's writes.
     coherent: Option<Scope>,
+    /// Whether another invocation may write it, so that barriers must order the access.
+    non_private: bool,
     volatile: bool,
 }
 
@@ -25,18 +29,23 @@ struct Sharing {
 struct Access {
     mask_at: usize,
     coherent: Word,
+    non_private: Word,
     volatile: Word,
 }
 
 impl Access {
     fn of(op: S) -> Option<Access> {
-        let pointer = |mask_at, make: MemoryAccess| {
-            let coherent = (make | MemoryAccess::NON_PRIVATE_POINTER).bits();
-            Access { mask_at, coherent, volatile: MemoryAccess::VOLATILE.bits() }
+        let pointer = |mask_at, make: MemoryAccess| Access {
+            mask_at,
+            coherent: make.bits(),
+            non_private: MemoryAccess::NON_PRIVATE_POINTER.bits(),
+            volatile: MemoryAccess::VOLATILE.bits(),
         };
-        let texel = |mask_at, make: ImageOperands| {
-            let coherent = (make | ImageOperands::NON_PRIVATE_TEXEL).bits();
-            Access { mask_at, coherent, volatile: ImageOperands::VOLATILE_TEXEL.bits() }
+        let texel = |mask_at, make: ImageOperands| Access {
+            mask_at,
+            coherent: make.bits(),
+            non_private: ImageOperands::NON_PRIVATE_TEXEL.bits(),
+            volatile: ImageOperands::VOLATILE_TEXEL.bits(),
         };
         Some(match op {
             S::Load => pointer(1, MemoryAccess::MAKE_POINTER_VISIBLE),
@@ -63,17 +72,27 @@ impl Emitter<'_> {
         if self.module.as_constant(operands[scope_at]) == Some(Scope::Device as u64) {
             words[scope_at] = self.uint(Scope::QueueFamily as Word);
         }
+        // In Direct3D a barrier shows the group's writes to the group, even in resources that are not coherent.
+        let resources = (MemorySemantics::UNIFORM_MEMORY | MemorySemantics::IMAGE_MEMORY).bits();
+        let semantics = self.module.as_constant(operands[scope_at + 1]).unwrap_or(0) as Word;
+        if matches!(op, S::MemoryBarrier | S::ControlBarrier) && semantics & resources != 0 {
+            let flush = MemorySemantics::MAKE_AVAILABLE | MemorySemantics::MAKE_VISIBLE;
+            words[scope_at + 1] = self.uint(semantics | flush.bits());
+        }
     }
 
     fn amend_access(&mut self, access: &Access, place: Value, words: &mut Words) {
         let loads_handle =
             matches!(self.module.as_pointer(self.module.ty(place)), Some((StorageClass::UniformConstant, _)));
         let sharing = if loads_handle { Sharing::default() } else { self.sharing(place) };
-        if sharing.coherent.is_none() && !sharing.volatile {
+        if !sharing.non_private && !sharing.volatile {
             return;
         }
         if words.len() == access.mask_at {
             words.push(0);
+        }
+        if sharing.non_private {
+            words[access.mask_at] |= access.non_private;
         }
         if sharing.volatile {
             words[access.mask_at] |= access.volatile;
@@ -88,8 +107,15 @@ impl Emitter<'_> {
     fn sharing(&self, mut place: Value) -> Sharing {
         let module = self.module;
         if matches!(module.as_pointer(module.ty(place)), Some((StorageClass::Workgroup, _))) {
-            return Sharing { coherent: Some(Scope::Workgroup), volatile: false };
+            return Sharing { coherent: Some(Scope::Workgroup), non_private: true, volatile: false };
         }
+        let is_resource = match *module.kind(module.ty(place)) {
+            TypeKind::Image(image) => image.dim != Dim::DimSubpassData,
+            TypeKind::Pointer { class, .. } => {
+                matches!(class, StorageClass::StorageBuffer | StorageClass::PhysicalStorageBuffer)
+            }
+            _ => false,
+        };
         let mut decorations = Vec::new();
         while let Op::Spv(op @ (S::AccessChain | S::InBoundsAccessChain | S::CopyObject | S::Load)) = module.op(place) {
             let (&base, indices) = module.operands(place).split_first().expect("these have an operand");
@@ -111,6 +137,7 @@ impl Emitter<'_> {
         };
         Sharing {
             coherent: has(Decoration::Coherent).then_some(Scope::QueueFamily),
+            non_private: has(Decoration::Coherent) || (is_resource && !has(Decoration::NonWritable)),
             volatile: has(Decoration::Volatile) || self.built_in(place).is_some_and(changes),
         }
     }

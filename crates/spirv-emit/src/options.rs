@@ -9,6 +9,8 @@ pub struct Options {
     pub extensions: Option<Vec<String>>,
     /// Use the Vulkan memory model instead of GLSL450's.
     pub vulkan_memory_model: bool,
+    /// The bound on ids, in place of the one that all drivers take.
+    pub max_id: Option<u32>,
     /// The debug information to include.
     pub debug: DebugOptions,
     /// The version that `OpSource` gives for the language, such as 600 for Shader Model 6.0.

@@ -45,6 +45,7 @@ pub(super) struct State {
     header_file: Option<PathBuf>,
     preprocessed_file: Option<PathBuf>,
     column_major: bool,
+    debug_information: bool,
 }
 
 #[rustfmt::skip]
@@ -88,6 +89,7 @@ const TARGET: &[Row] = &[
     Row::joined("-fspv-target-env=", "<env>", "vulkan1.0 (default) to vulkan1.4, vulkan1.1spirv1.4 or universal1.5", target_environment),
     Row::joined("-fspv-extension=", "<name>", "Allow only the extensions named this way; KHR stands for all of KHR", extension),
     Row::joined("-fspv-entrypoint-name=", "<name>", "The entry point's name in the module", |d, v| set_some(&mut d.options.lowering.entry_point_name, v.owned())),
+    Row::separate("-fspv-max-id", "<hex>", "The bound on ids in the module (default: 3FFFFF, which all drivers take)", max_id),
     Row::switch("-fspv-reflect", "Decorate with semantics, counters and HLSL types", |d| d.options.lowering.reflection_decorations = true),
     Row::switch("-fspv-enable-maximal-reconvergence", "Ask for maximal reconvergence", |d| d.options.lowering.maximal_reconvergence = true),
     Row::switch("-fspv-use-vulkan-memory-model", "Use the Vulkan memory model", |d| d.options.lowering.vulkan_memory_model = true),
@@ -129,7 +131,7 @@ const DIAGNOSTICS: &[Row] = &[
     Row::switch("-WX -Werror", "Treat warnings as errors", common::deny_warnings),
     Row::switch("-no-warnings -w", "Show no warnings", common::silence_warnings),
     Row::joined("-W", "<[no-][error=]name>", "Show, hide, or make an error of one kind of warning", warning),
-    Row::switch("-Zi", "Include file names, source text and line numbers", common::debug_lines),
+    Row::switch("-Zi", "Include file names, source text and line numbers, unless -fspv-debug chooses", |d| d.dxc.debug_information = true),
     Row::joined("-fspv-debug=", "<kind>", "file, source, line, tool, vulkan or vulkan-with-source", debug_information),
     Row::switch("-Qstrip_debug", "Leave names out of the module", |d| d.options.strip_names = true),
 ];
@@ -159,7 +161,7 @@ const COMPATIBILITY: &[Row] = &[
     ),
     Row::joined(
         "-Oconfig= -fdiagnostics-format= -fdiagnostics-color= -ferror-limit= -fconstexpr-depth= -fconstexpr-steps= \
-         -ftime-trace= -ftime-trace-granularity= -fspv-max-id -encoding -validator-version -default-linkage -exports \
+         -ftime-trace= -ftime-trace-granularity= -encoding -validator-version -default-linkage -exports \
          -rootsig-define -force-rootsig-ver -force_rootsig_ver -setrootsignature -verifyrootsignature -setprivate \
          -opt-disable -opt-enable -memdep-block-scan-limit -ignore-semdef -override-semdef -precise-output",
         "<value>",
@@ -226,6 +228,11 @@ fn denormals(draft: &mut Draft, values: &mut Values<'_>) -> Outcome {
 fn target_environment(draft: &mut Draft, values: &mut Values<'_>) -> Outcome {
     let expected = "vulkan1.0 to vulkan1.4, vulkan1.1spirv1.4 or universal1.5";
     set(&mut draft.options.lowering.target, values.decode(expected, Target::from_name))
+}
+
+fn max_id(draft: &mut Draft, values: &mut Values<'_>) -> Outcome {
+    let bound = values.decode("a hexadecimal number", |digits| u32::from_str_radix(digits, 16).ok());
+    set_some(&mut draft.options.lowering.max_id, bound)
 }
 
 fn extension(draft: &mut Draft, values: &mut Values<'_>) -> Outcome {
@@ -311,6 +318,9 @@ fn finish(mut draft: Draft) -> Result<Vec<Task>, ArgumentError> {
     // FXC's spelling is `/P output input`.
     if draft.preprocess_only && draft.inputs.len() == 2 && draft.dxc.preprocessed_file.is_none() {
         draft.dxc.preprocessed_file = Some(draft.inputs.remove(0).path);
+    }
+    if draft.dxc.debug_information && draft.options.debug == Default::default() {
+        common::debug_lines(&mut draft);
     }
     // As in DXC, the last input counts.
     let file = draft.inputs.pop().ok_or(NO_INPUT)?.path;

@@ -32,6 +32,17 @@ impl NamedFormat {
     }
 }
 
+/// How many channels a format has at least.
+pub(crate) fn channel_count(format: ImageFormat) -> u8 {
+    match format {
+        Unknown | R32f | R16f | R16 | R8 | R16Snorm | R8Snorm | R64i | R32i | R16i | R8i | R64ui | R32ui | R16ui
+        | R8ui => 1,
+        Rg32f | Rg16f | Rg16 | Rg8 | Rg16Snorm | Rg8Snorm | Rg32i | Rg16i | Rg8i | Rg32ui | Rg16ui | Rg8ui => 2,
+        R11fG11fB10f => 3,
+        _ => 4,
+    }
+}
+
 fn texel_scalar(element: &Type) -> Scalar {
     match element.innermost() {
         Type::Struct(def) => def.fields.first().map_or(Scalar::F32, |field| texel_scalar(&field.var.ty)),

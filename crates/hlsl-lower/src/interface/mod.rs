@@ -39,6 +39,7 @@ use spirv::{BuiltIn, Decoration, StorageClass};
 pub(crate) use self::{
     finish::finish,
     heaps::heap_array,
+    image_formats::channel_count,
     mesh::{await_group, dispatch_mesh, is_task_payload, set_mesh_output_counts},
     modes::{add_mode, spacing, use_derivatives},
     places::StagePlace,

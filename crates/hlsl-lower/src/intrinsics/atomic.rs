@@ -46,17 +46,14 @@ fn is_shared(class: StorageClass) -> bool {
 }
 
 fn opcode(b: &Builder, intrinsic: I, value: Value) -> S {
+    let by_sign = |signed, unsigned| by_kind(b, value, [signed, signed, unsigned]);
     match intrinsic {
         I::InterlockedAdd | I::ByteAdd | I::ByteAdd64 => S::AtomicIAdd,
         I::InterlockedAnd | I::ByteAnd | I::ByteAnd64 => S::AtomicAnd,
         I::InterlockedOr | I::ByteOr | I::ByteOr64 => S::AtomicOr,
         I::InterlockedXor | I::ByteXor | I::ByteXor64 => S::AtomicXor,
-        I::InterlockedMax | I::ByteMax | I::ByteMax64 => {
-            by_kind(b, value, [S::AtomicFMaxEXT, S::AtomicSMax, S::AtomicUMax])
-        }
-        I::InterlockedMin | I::ByteMin | I::ByteMin64 => {
-            by_kind(b, value, [S::AtomicFMinEXT, S::AtomicSMin, S::AtomicUMin])
-        }
+        I::InterlockedMax | I::ByteMax | I::ByteMax64 => by_sign(S::AtomicSMax, S::AtomicUMax),
+        I::InterlockedMin | I::ByteMin | I::ByteMin64 => by_sign(S::AtomicSMin, S::AtomicUMin),
         I::InterlockedExchange | I::ByteExchange | I::ByteExchange64 | I::ByteExchangeFloat => S::AtomicExchange,
         _ => S::AtomicCompareExchange,
     }

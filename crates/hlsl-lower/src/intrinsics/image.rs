@@ -10,6 +10,7 @@ use super::image_access::{Access, bare_image, image_type, texel_type};
 use super::ops::{Ops, Values};
 use super::{Call, sample_position};
 use crate::context::{Context, Lowered, Typed};
+use crate::interface;
 use crate::place::Texel;
 
 /// The `Sampled` operand of an image type that is read through a sampler or fetched from.
@@ -108,9 +109,18 @@ pub(crate) fn read_texel(cx: &mut Context, texel: &Texel) -> Lowered<Typed> {
 pub(crate) fn write_texel(cx: &mut Context, texel: &Texel, value: Typed) -> Lowered<()> {
     let (image, access) = subscript(&mut cx.b, texel);
     let b = &cx.b;
-    let scalar = component_scalar(b, image_type(b, b.ty(image)).sampled_type);
+    let ImageType { sampled_type, format, .. } = image_type(b, b.ty(image));
+    let scalar = component_scalar(b, sampled_type);
     let count = element(texel).flat_len() as u8;
     let components = cx.convert(value, &HlslType::scalar_or_vector(scalar, count))?.value;
+    // Vulkan wants a value for each channel of the format. As in DXIL, the first stands in for those that are missing.
+    let channels = interface::channel_count(format);
+    let components = if channels > count && !cx.options.is_glslang() {
+        let lanes: SmallVec<[u32; 4]> = (0..channels).map(|lane| if lane < count { lane.into() } else { 0 }).collect();
+        cx.b.swizzle(components, &lanes)
+    } else {
+        components
+    };
     let mut operands = SmallVec::from_slice(&[image, texel.coordinate.value, components]);
     access.append_operands(&mut cx.b, &mut operands);
     cx.b.emit(S::ImageWrite, Type::VOID, &operands);

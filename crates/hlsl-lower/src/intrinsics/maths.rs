@@ -6,7 +6,8 @@ use smallvec::smallvec;
 
 use super::ops::{Ops, Values, by_kind};
 
-/// `element` is the element type of the result. `handles_nan` asks `min` and `max` to prefer a number to a NaN, as HLSL defines them.
+/// `element` is the element type of the result. `handles_nan` asks `min`, `max`, `clamp` and `saturate` to prefer a
+/// number to a NaN, as Direct3D does.
 pub(super) fn lower(b: &mut Builder, intrinsic: I, element: Type, args: &[Value], handles_nan: bool) -> Values {
     let x = args[0];
     if let Some(op) = instruction(b, intrinsic, x, handles_nan) {
@@ -15,6 +16,7 @@ pub(super) fn lower(b: &mut Builder, intrinsic: I, element: Type, args: &[Value]
     let ty = b.ty(x);
     smallvec![match intrinsic {
         I::Abs => x,
+        I::Clamp => clamp(b, x, args[1], args[2], handles_nan),
         I::Frexp => return frexp(b, x),
         I::Modf => return split(b, G::ModfStruct, x, ty),
         I::Sincos => return smallvec![b.same(G::Sin, args), b.same(G::Cos, args)],
@@ -38,15 +40,19 @@ pub(super) fn lower(b: &mut Builder, intrinsic: I, element: Type, args: &[Value]
             let product = b.same(S::IMul, &args[..2]);
             b.same(S::IAdd, &[product, args[2]])
         }
+        // `Pow` is undefined for a negative base, which Direct3D squares.
+        I::Pow if b.splat_float(args[1]) == Some(2.0) => b.same(S::FMul, &[x, x]),
+        I::Pow => b.same(G::Pow, args),
         I::Rcp => {
             let one = b.const_float(ty, 1.0);
             b.same(S::FDiv, &[one, x])
         }
         I::Saturate => {
-            let operands = [x, b.zero(ty), b.const_float(ty, 1.0)];
-            b.same(G::FClamp, &operands)
+            let (zero, one) = (b.zero(ty), b.const_float(ty, 1.0));
+            clamp(b, x, zero, one, handles_nan)
         }
         I::Sign => sign(b, element, x),
+        I::Smoothstep => smoothstep(b, x, args[1], args[2]),
         _ => unreachable!("{intrinsic:?} is not component-wise maths"),
     }]
 }
@@ -55,10 +61,10 @@ pub(super) fn lower(b: &mut Builder, intrinsic: I, element: Type, args: &[Value]
 fn instruction(b: &Builder, intrinsic: I, x: Value, handles_nan: bool) -> Option<Op> {
     Some(Op::Glsl(match intrinsic {
         I::Abs => by_kind(b, x, [Some(G::FAbs), Some(G::SAbs), None])?,
-        I::Clamp => by_kind(b, x, [G::FClamp, G::SClamp, G::UClamp]),
+
         I::Mad => by_kind(b, x, [Some(G::Fma), None, None])?,
-        I::Max => by_kind(b, x, [if handles_nan { G::NMax } else { G::FMax }, G::SMax, G::UMax]),
-        I::Min => by_kind(b, x, [if handles_nan { G::NMin } else { G::FMin }, G::SMin, G::UMin]),
+        I::Max => limits(b, x, handles_nan).max,
+        I::Min => limits(b, x, handles_nan).min,
         I::Fmod => return Some(S::FRem.into()),
         I::Acos => G::Acos,
         I::Asin => G::Asin,
@@ -76,13 +82,13 @@ fn instruction(b: &Builder, intrinsic: I, x: Value, handles_nan: bool) -> Option
         I::Lerp => G::FMix,
         I::Log => G::Log,
         I::Log2 => G::Log2,
-        I::Pow => G::Pow,
+
         I::Radians => G::Radians,
         I::Round => G::RoundEven,
         I::Rsqrt => G::InverseSqrt,
         I::Sin => G::Sin,
         I::Sinh => G::Sinh,
-        I::Smoothstep => G::SmoothStep,
+
         I::Sqrt => G::Sqrt,
         I::Step => G::Step,
         I::Tan => G::Tan,
@@ -90,6 +96,53 @@ fn instruction(b: &Builder, intrinsic: I, x: Value, handles_nan: bool) -> Option
         I::Trunc => G::Trunc,
         _ => return None,
     }))
+}
+
+/// The instructions that bound one kind of number.
+struct Limits {
+    min: G,
+    max: G,
+    clamp: G,
+}
+
+fn limits(b: &Builder, x: Value, handles_nan: bool) -> Limits {
+    let float = if handles_nan { (G::NMin, G::NMax, G::NClamp) } else { (G::FMin, G::FMax, G::FClamp) };
+    let (min, max, clamp) = by_kind(b, x, [float, (G::SMin, G::SMax, G::SClamp), (G::UMin, G::UMax, G::UClamp)]);
+    Limits { min, max, clamp }
+}
+
+/// Whether both are constants, and each lane of `low` is less than that of `high`.
+fn is_known_less(b: &mut Builder, low: Value, high: Value) -> bool {
+    if !b.is_constant(low) || !b.is_constant(high) {
+        return false;
+    }
+    let width = b.bit_width(b.element_of(low));
+    // Flipping the sign bit puts signed integers in the order of unsigned ones.
+    let sign = by_kind(b, low, [None, Some(1 << (width - 1)), Some(0)]);
+    b.parts(low).into_iter().zip(b.parts(high)).all(|(low, high)| match sign {
+        None => b.splat_float(low).zip(b.splat_float(high)).is_some_and(|(low, high)| low < high),
+        Some(sign) => b.as_constant(low).zip(b.as_constant(high)).is_some_and(|(low, high)| low ^ sign < high ^ sign),
+    })
+}
+
+/// SPIR-V's clamps are undefined if the bounds are crossed, where Direct3D gives `high`.
+fn clamp(b: &mut Builder, x: Value, low: Value, high: Value, handles_nan: bool) -> Value {
+    let limits = limits(b, x, handles_nan);
+    if is_known_less(b, low, high) {
+        return b.same(limits.clamp, &[x, low, high]);
+    }
+    let raised = b.same(limits.max, &[x, low]);
+    b.same(limits.min, &[raised, high])
+}
+
+/// `SmoothStep` is undefined unless its edges rise, and shaders swap them to get a falling curve.
+fn smoothstep(b: &mut Builder, start: Value, end: Value, x: Value) -> Value {
+    if is_known_less(b, start, end) {
+        return b.same(G::SmoothStep, &[start, end, x]);
+    }
+    let (ty, distances) = (b.ty(x), [x, end].map(|point| b.same(S::FSub, &[point, start])));
+    let operands = [b.zero(ty), b.const_float(ty, 1.0), b.same(S::FDiv, &distances)];
+    b.same(G::SmoothStep, &operands)
 }
 
 /// The two members of an instruction that gives a struct.

@@ -161,6 +161,7 @@ impl Emitter<'_> {
             {
                 self.require_for_image_access(op, module.ty(first), literal().unwrap_or(0));
             }
+            Op::ImageTexelPointer => self.check_atomic_format(module.pointee(first)),
             _ if (Op::AtomicLoad..=Op::AtomicXor).contains(&op) => {
                 let is_wide = module.as_pointer(module.ty(first)).is_some_and(|(_, ty)| module.bit_width(ty) == 64);
                 self.require(is_wide.then_some(Capability::Int64Atomics));
@@ -172,6 +173,19 @@ impl Emitter<'_> {
                 self.require(Capability::DotProductInput4x8BitPacked);
             }
             _ => {}
+        }
+    }
+
+    /// Reports an image whose texels Vulkan has no atomic operations on.
+    pub fn check_atomic_format(&mut self, image: Type) {
+        use ImageFormat::{R32f, R32i, R32ui, R64i, R64ui};
+        if let TypeKind::Image(image) = self.module.kind(image)
+            && !matches!(image.format, R32f | R32i | R32ui | R64i | R64ui)
+        {
+            let formats = "r32ui, r32i, r32f, r64ui or r64i";
+            self.error(format!(
+                "an atomic operation needs an image of format {formats}; state it with vk::image_format"
+            ));
         }
     }
 
