@@ -88,7 +88,7 @@ impl Emitter<'_> {
                 }
             }
             _ => {
-                self.check_atomic_format(module.pointee(operands[0]));
+                self.check_atomic_format(operands[0]);
                 let mut words = self.encode(operands);
                 words.insert(0, self.type_id(module.pointee(operands[0])));
                 let ty = self.untyped_pointer(StorageClass::Image);

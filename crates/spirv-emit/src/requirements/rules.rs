@@ -10,6 +10,7 @@ use crate::emitter::Emitter;
 
 /// The `sampled` operand of an image that is used without a sampler.
 const STORAGE: u8 = 2;
+const FORCE_TWO_STATE_MICROMAP: u32 = 0x400;
 
 impl Emitter<'_> {
     pub fn require_for_model(&mut self, model: ExecutionModel) {
@@ -161,7 +162,9 @@ impl Emitter<'_> {
             {
                 self.require_for_image_access(op, module.ty(first), literal().unwrap_or(0));
             }
-            Op::ImageTexelPointer => self.check_atomic_format(module.pointee(first)),
+            Op::TraceRayKHR => self.check_ray_flags(operands.get(1)),
+            Op::RayQueryInitializeKHR => self.check_ray_flags(operands.get(2)),
+            Op::ImageTexelPointer => self.check_atomic_format(first),
             _ if (Op::AtomicLoad..=Op::AtomicXor).contains(&op) => {
                 let is_wide = module.as_pointer(module.ty(first)).is_some_and(|(_, ty)| module.bit_width(ty) == 64);
                 self.require(is_wide.then_some(Capability::Int64Atomics));
@@ -176,10 +179,22 @@ impl Emitter<'_> {
         }
     }
 
+    /// Reports the flag of Shader Model 6.9, unless inline SPIR-V has declared what it needs.
+    fn check_ray_flags(&mut self, flags: Option<&Value>) {
+        let flags = flags.and_then(|&flags| self.module.as_constant(flags)).unwrap_or(0) as u32;
+        let is_declared = self.module.capabilities.contains(&(Capability::RayTracingOpacityMicromapEXT as u32));
+        if flags & FORCE_TWO_STATE_MICROMAP != 0 && !is_declared {
+            self.error(format!(
+                "the ray flag {FORCE_TWO_STATE_MICROMAP:#x} is for opacity micromaps, which are not supported"
+            ));
+        }
+    }
+
     /// Reports an image whose texels Vulkan has no atomic operations on.
-    pub fn check_atomic_format(&mut self, image: Type) {
+    pub fn check_atomic_format(&mut self, pointer: Value) {
         use ImageFormat::{R32f, R32i, R32ui, R64i, R64ui};
-        if let TypeKind::Image(image) = self.module.kind(image)
+        if let Some((_, image)) = self.module.as_pointer(self.module.ty(pointer))
+            && let TypeKind::Image(image) = self.module.kind(image)
             && !matches!(image.format, R32f | R32i | R32ui | R64i | R64ui)
         {
             let formats = "r32ui, r32i, r32f, r64ui or r64i";
