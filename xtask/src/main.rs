@@ -11,6 +11,7 @@ mod random;
 mod test;
 mod tools;
 mod vulkan;
+mod windows;
 
 use std::path::Path;
 use std::process::ExitCode;
@@ -44,6 +45,8 @@ cargo xtask bench [SECTION...]    Measure: processes, batch, edits, scaling, ker
 cargo xtask link-order    List the functions that the corpus runs, which release builds on Linux link side by side.
     --compiler PATH       Trace this release binary instead of building one.
 
+cargo xtask windows    Type-check the workspace for Windows.
+
 cargo xtask codegen    Rewrite the generated files. `cargo xtask test` fails while one is stale.
 ";
 
@@ -64,6 +67,7 @@ fn run(mut args: pico_args::Arguments) -> Result<ExitCode> {
         Some("mutate") => mutate::run(args),
         Some("bench") => bench::run(args),
         Some("link-order") => link_order::run(args),
+        Some("windows") => windows::run(args),
         Some("codegen") => codegen(args),
         Some("help") | None => {
             print!("{USAGE}");

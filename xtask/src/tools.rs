@@ -30,25 +30,9 @@ impl Tools {
         if let Some(prefix) = env::var_os("HLSLC_TOOLS") {
             return Ok(Tools { prefix: Some(prefix.into()) });
         }
-        let cache = env::var_os("XDG_CACHE_HOME").map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(".cache")));
-        let cache = cache.context("there is no home folder; set XDG_CACHE_HOME")?.join("hlslc");
-        fs::create_dir_all(&cache)?;
-        let lock = File::create(cache.join("tools.lock"))?;
-        lock.lock()?;
-
-        let prefix = cache.join("tools");
-        let receipt = prefix.join("hlslc-packages.txt");
-        let installed = fs::read_to_string(&receipt).unwrap_or_default();
         let mut packages = PACKAGES.to_vec();
         packages.extend(which::which(FALLBACK_PACKAGE).is_err().then_some(FALLBACK_PACKAGE));
-        if !packages.iter().all(|package| installed.lines().any(|line| line == *package)) {
-            let Some(installer) = INSTALLERS.iter().find_map(|name| which::which(name).ok()) else {
-                return Ok(Tools { prefix: None });
-            };
-            install(&installer, &prefix, &packages)?;
-            fs::write(receipt, packages.join("\n"))?;
-        }
-        Ok(Tools { prefix: Some(prefix) })
+        Ok(Tools { prefix: environment("tools", &packages)? })
     }
 
     /// The PATH, with the installed programs first.
@@ -95,6 +79,25 @@ impl Tools {
         ensure!(done.code == Some(0), "spirv-val objects:\n{}", done.log);
         Ok(())
     }
+}
+
+/// The conda environment of this name in the user's cache folder, with `packages` in it; `None` without an installer.
+pub fn environment(name: &str, packages: &[&str]) -> Result<Option<PathBuf>> {
+    let cache = env::var_os("XDG_CACHE_HOME").map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(".cache")));
+    let cache = cache.context("there is no home folder; set XDG_CACHE_HOME")?.join("hlslc");
+    fs::create_dir_all(&cache)?;
+    let prefix = cache.join(name);
+    let lock = File::create(prefix.with_extension("lock"))?;
+    lock.lock()?;
+
+    let receipt = prefix.join("hlslc-packages.txt");
+    let installed = fs::read_to_string(&receipt).unwrap_or_default();
+    if !packages.iter().all(|package| installed.lines().any(|line| line == *package)) {
+        let Some(installer) = INSTALLERS.iter().find_map(|name| which::which(name).ok()) else { return Ok(None) };
+        install(&installer, &prefix, packages)?;
+        fs::write(receipt, packages.join("\n"))?;
+    }
+    Ok(Some(prefix))
 }
 
 fn install(installer: &Path, prefix: &Path, packages: &[&str]) -> Result<()> {
