@@ -22,7 +22,8 @@ impl Gpu {
     pub unsafe fn open() -> Result<Gpu, Box<dyn std::error::Error>> {
         // The tests bring their own loader.
         let entry = std::env::var_os("HLSLC_VULKAN_LOADER")
-            .map_or_else(|| ash::Entry::load(), |path| ash::Entry::load_from(path))?;
+            .map_or_else(|| ash::Entry::load(), |path| ash::Entry::load_from(path))
+            .map_err(|error| format!("this example needs the Vulkan loader and a driver: {error}"))?;
         let application = vk::ApplicationInfo::default().api_version(vk::API_VERSION_1_3);
         let instance =
             entry.create_instance(&vk::InstanceCreateInfo::default().application_info(&application), None)?;
