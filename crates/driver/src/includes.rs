@@ -9,6 +9,7 @@ use path_clean::PathClean;
 use rustc_hash::FxHashMap;
 
 use crate::files::{FileSystem, portable_path};
+use crate::headers;
 use crate::options::Options;
 use crate::report::Report;
 
@@ -92,7 +93,7 @@ impl<'a> Resolver<'a> {
 
 impl Includer for Resolver<'_> {
     /// As in DXC, `"name"` is sought beside each file being read, innermost first, and then in the `-I` folders.
-    /// `<name>` is sought in the `-I` folders first.
+    /// `<name>` is sought in the `-I` folders first, and last among the built-in headers.
     fn include(&mut self, request: IncludeRequest<'_>) -> Result<SourceFile, String> {
         let name = portable_path(request.name);
         // For glslang and glslc, angle brackets mean the search path alone.
@@ -103,7 +104,10 @@ impl Includer for Resolver<'_> {
         let folders =
             early.iter().map(PathBuf::as_path).chain(beside_includers).chain(late.iter().map(PathBuf::as_path));
         let files = self.files;
+        let built_in =
+            || (request.angled && !self.options.lowering.is_glslang()).then(|| headers::find(request.name))?;
         self.first_of(request.name, folders.map(|folder| tidy(&folder.join(&name), files)))
+            .or_else(|message| built_in().unwrap_or(Err(message)))
     }
 }
 

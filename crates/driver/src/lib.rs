@@ -24,6 +24,7 @@ mod compilation;
 mod database;
 mod diagnostic;
 pub mod files;
+mod headers;
 mod includes;
 mod macros;
 mod module_cache;

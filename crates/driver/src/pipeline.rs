@@ -36,7 +36,8 @@ pub(crate) fn compile(db: &dyn hlsl_sema::Db, job: &Job, mut resolver: Resolver<
     let options = &job.options;
     let mut report = Report::new(options);
     let unit = preprocess(job, &mut resolver, preprocess_options(options), &mut report);
-    let files = unit.source().files().iter().map(|file| file.path.clone()).collect();
+    let paths = unit.source().files().iter().map(|file| file.path.clone());
+    let files = paths.filter(|path| !crate::headers::is_built_in(path)).collect();
     let mut compilation = Compilation { files, ..Compilation::default() };
     compilation.keep(options, Dump::Preprocessed, || unit.source().to_text());
     compilation.keep(options, Dump::Syntax, || syntax_tree(&unit));
