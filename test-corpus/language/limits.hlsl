@@ -1,6 +1,6 @@
 // Templates that never end are stopped, and so are types too large to work with.
-template <int N> struct Endless { static const int value = Endless<N + 1>::value; }; // error: limit of 64 nested
-template <int N> int endless() { return endless<N + 1>(); } // error: limit of 256 nested
+template <int N> struct Endless { static const int value = Endless<N + 1>::value; }; // error: limit of 512 nested
+template <int N> int endless() { return endless<N + 1>(); } // error: limit of 512 nested
 
 static float huge[65536][65536]; // error: type is too large
 

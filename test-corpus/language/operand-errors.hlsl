@@ -26,7 +26,7 @@ void main() {
     1.0l % 2;           // error: cannot be used on doubles
     sizeof(picture);    // error: invalid application of 'sizeof'
     if (v) {}           // error: must be a scalar, not 'float2'
-    float3(v);          // error: too few elements for 'float3': expected 3, have 2
+    v = float3(v);      // error: too few elements for 'float3': expected 3, have 2
     Light(v, v);        // error: has no constructor
     Light big = { v, v, v };          // error: too many elements for 'Light': expected 4, have 6
     Light odd = { v, 1, picture };    // error: the types of the elements do not match

@@ -22,6 +22,8 @@ pub(crate) struct Chain {
     /// The index of the declaring item, which is no part of the fingerprint.
     pub(crate) item: u32,
     pub(crate) length: u32,
+    /// Whether any of the symbols is a template, or a part of one.
+    pub(crate) has_template: bool,
     /// Whether all the symbols are plain functions with one owner.
     is_overload_set: bool,
     previous: Option<Arc<Chain>>,
@@ -45,6 +47,11 @@ impl Chain {
         Chain {
             fingerprint: fingerprint([identity[0], identity[1], rest.map_or(0, |rest| rest.fingerprint)]),
             length: rest.map_or(0, |rest| rest.length) + 1,
+            has_template: rest.is_some_and(|rest| rest.has_template)
+                || matches!(
+                    symbol.entity,
+                    Entity::Template(_) | Entity::MemberDefinition(_) | Entity::Callable(Callable::Template(_))
+                ),
             is_overload_set: matches!(symbol.entity, Entity::Callable(Callable::Function(_)))
                 && rest.is_none_or(|rest| rest.is_overload_set && rest.symbol.owner == symbol.owner),
             symbol,

@@ -10,9 +10,9 @@ use smol_str::SmolStr;
 use crate::{
     Diagnostic, GlobalItem, Options,
     decl::{DeclId, Function, StructDef},
-    env::Env,
+    env::{Env, Horizon},
     fingerprint::KeyFilter,
-    hir::{Body, Definition, Expr, ExprId, ExprKind, Fragment},
+    hir::{Body, Definition, Expr, ExprId, ExprKind, Fragment, StmtId},
     locals::Locals,
     mention::Mention,
     scope::{Entity, Scope, Symbol},
@@ -76,6 +76,8 @@ pub(crate) struct Source {
     pub(crate) fingerprint: u64,
     /// Kept only where a template may be declared.
     pub(crate) tree: Option<Arc<Parse>>,
+    /// Set in the copy that a template keeps.
+    pub(crate) horizon: Option<Horizon>,
     pub(crate) pack_matrix: Option<PackMatrix>,
 }
 
@@ -92,6 +94,10 @@ pub(crate) struct Frame {
     pub(crate) can_continue: bool,
     /// Whether a constant condition rules out the code being checked.
     pub(crate) is_unreachable: bool,
+    /// Whether the code being checked is the operand of `sizeof` or `__decltype`.
+    pub(crate) is_unevaluated: bool,
+    /// The `else if` arms of each chain that is too long to stay nested.
+    pub(crate) long_chains: Vec<Vec<StmtId>>,
 }
 
 impl Frame {
@@ -107,6 +113,8 @@ impl Frame {
             can_break: false,
             can_continue: false,
             is_unreachable: false,
+            is_unevaluated: false,
+            long_chains: Vec::new(),
         }
     }
 }
@@ -129,7 +137,7 @@ impl<'a> Checker<'a> {
     }
 
     fn source(&self, key: ChunkKey, chunk: &Chunk) -> Source {
-        Source { key, fingerprint: self.out.fingerprint, tree: None, pack_matrix: chunk.pack_matrix() }
+        Source { key, fingerprint: self.out.fingerprint, tree: None, horizon: None, pack_matrix: chunk.pack_matrix() }
     }
 
     pub(crate) fn check_declaration(mut self, key: ChunkKey, chunk: &Chunk, scope: &Scope) -> Checked {
@@ -217,6 +225,22 @@ impl<'a> Checker<'a> {
         result
     }
 
+    /// Runs `check`, on a new thread if this one's stack is half used. `None` means that none could be started.
+    pub(crate) fn with_enough_stack<T: Send>(&mut self, check: impl FnOnce(&mut Self) -> T + Send) -> Option<T> {
+        // Enough for `MAX_NESTING` levels in an unoptimised build. Pages that are not touched cost nothing.
+        const STACK_BYTES: usize = 16 << 20;
+        if self.depth < MAX_NESTING / 2 {
+            return Some(check(self));
+        }
+        let depth = mem::take(&mut self.depth);
+        let result = std::thread::scope(|scope| {
+            let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || check(self));
+            Some(thread.ok()?.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+        });
+        self.depth = depth;
+        result
+    }
+
     /// Runs `check` in a frame of its own.
     pub(crate) fn in_frame<T>(&mut self, source: Source, scope: Scope, check: impl FnOnce(&mut Self) -> T) -> T {
         let outer = Box::new(mem::replace(&mut self.frame, Frame::new(source, scope)));
@@ -256,7 +280,7 @@ impl<'a> Checker<'a> {
 
     /// Notes that the code being checked calls `function`.
     pub(crate) fn record_call(&mut self, function: &Arc<Function>, offset: u32) {
-        if self.frame.called.insert(function.id) {
+        if !self.frame.is_unevaluated && self.frame.called.insert(function.id) {
             self.frame.callees.push((function.clone(), offset));
             if function.scope.is_generic() {
                 self.out.instances.push((function.clone(), self.loc(offset)));

@@ -74,6 +74,8 @@ bitflags::bitflags! {
         const INDICES = 1 << 29;
         const PRIMITIVES = 1 << 30;
         const PAYLOAD = 1 << 31;
+        /// No keyword: `__decltype` of a place gives C++'s reference type, which templates can tell from others.
+        const REFERENCE = 1 << 32;
     }
 }
 
@@ -133,6 +135,8 @@ pub struct StructDef {
     pub loc: Loc,
     pub(crate) instance: Option<Instance>,
     pub(crate) is_interface: bool,
+    /// Whether a base depends on a template's parameter, so that its members need `this.` or a qualifier.
+    pub(crate) has_dependent_base: bool,
     pub(crate) flat_len: u64,
     pub(crate) depth: u32,
     pub(crate) contains_object: bool,
@@ -155,6 +159,7 @@ impl StructDef {
             loc,
             instance: None,
             is_interface: false,
+            has_dependent_base: false,
             flat_len: 0,
             depth: 1,
             contains_object: false,
@@ -174,6 +179,7 @@ impl StructDef {
             attributes: self.attributes.clone(),
             instance: self.instance.clone(),
             is_interface: self.is_interface,
+            has_dependent_base: self.has_dependent_base,
             flat_len: types().map(Type::flat_len).fold(0, u64::saturating_add),
             depth: nested.map(Type::depth).max().unwrap_or(0) + 1,
             contains_object: types().any(Type::contains_object),
@@ -197,6 +203,13 @@ impl StructDef {
             let mut anonymous = numbered().filter(|(_, field)| field.var.name.is_empty() && !field.is_base);
             anonymous.find_map(|(index, field)| Some(prepend(index, field.var.ty.as_struct()?.own_field(name)?)))
         })
+    }
+
+    pub(crate) fn field_at(&self, path: &[u32]) -> Option<&Field> {
+        let (&last, outer) = path.split_last()?;
+        let owner =
+            outer.iter().try_fold(self, |def, &index| Some(&**def.fields[index as usize].var.ty.as_struct()?))?;
+        owner.fields.get(last as usize)
     }
 
     /// The fields that lead to `base`: none if it is this struct.
@@ -254,6 +267,7 @@ pub struct EnumDef {
     pub is_scoped: bool,
     /// Where the name stands.
     pub loc: Loc,
+    pub(crate) namespace: DeclId,
 }
 
 /// A variable that lives outside any call.
@@ -311,7 +325,7 @@ pub struct BufferBlock {
 }
 
 /// A function, method or operator, or an instance of a template of one.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Function {
     /// The identity.
     pub id: DeclId,

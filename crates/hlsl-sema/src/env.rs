@@ -56,12 +56,38 @@ impl Env {
         visible.has_many_overloads().then_some(&visible.chain)
     }
 
-    /// The symbols of `owner` with this key, latest first, each with whether it follows the current template.
-    pub(crate) fn symbols(&self, key: u64, owner: DeclId) -> impl Iterator<Item = (&Symbol, bool)> {
+    /// Whether a template of this name may be declared in any scope.
+    pub(crate) fn may_have_template(&self, name: &str) -> bool {
+        self.visible(name_key(name)).is_some_and(|name| name.chain.has_template)
+    }
+
+    /// What a template that is declared against this environment has before it.
+    pub(crate) fn horizon(&self) -> Horizon {
+        Horizon(self.names.iter().map(|name| (name.key, name.chain.length)).collect())
+    }
+
+    /// The symbols of `owner` with this key, latest first, each with whether it follows the current template: the one
+    /// with this `horizon`, or else the one whose body is being checked.
+    pub(crate) fn symbols(
+        &self,
+        key: u64,
+        owner: DeclId,
+        horizon: Option<&Horizon>,
+    ) -> impl Iterator<Item = (&Symbol, bool)> {
         let found = self.visible(key);
-        let early = found.map_or(0, |name| name.chain.length - name.late);
+        let early = found.map_or(0, |name| horizon.map_or(name.chain.length - name.late, |horizon| horizon.count(key)));
         let mut symbols = found.map(|name| name.chain.owned_by(owner));
         std::iter::from_fn(move || symbols.as_mut()?.next()).map(move |(symbol, length)| (symbol, length > early))
+    }
+}
+
+/// How many symbols each name had when a template was declared, sorted by key.
+#[derive(Clone, Debug)]
+pub(crate) struct Horizon(Arc<[(u64, u32)]>);
+
+impl Horizon {
+    fn count(&self, key: u64) -> u32 {
+        self.0.binary_search_by_key(&key, |name| name.0).map_or(0, |index| self.0[index].1)
     }
 }
 

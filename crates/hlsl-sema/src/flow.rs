@@ -36,14 +36,26 @@ fn in_sequence(body: &Body, statements: &[StmtId]) -> Exits {
     all
 }
 
+/// Follows `else if` in a loop, since a chain can be of any length.
+fn exits_of_chain(body: &Body, mut stmt: StmtId) -> Exits {
+    let mut all = Exits::empty();
+    while let StmtKind::If { condition, then, otherwise } = body[stmt].kind {
+        match known(body, condition) {
+            Some(true) => return all | exits(body, then),
+            Some(false) => {}
+            None => all |= exits(body, then),
+        }
+        let Some(next) = otherwise else { return all | Exits::END };
+        stmt = next;
+    }
+    all | exits(body, stmt)
+}
+
 fn exits(body: &Body, stmt: StmtId) -> Exits {
     let ends_if = |condition: bool| if condition { Exits::END } else { Exits::empty() };
     match &body[stmt].kind {
         StmtKind::Block(list) | StmtKind::Group(list) => in_sequence(body, &body[*list]),
-        StmtKind::If { condition, then, otherwise } => {
-            let (then, otherwise) = (exits(body, *then), otherwise.map_or(Exits::END, |stmt| exits(body, stmt)));
-            known(body, *condition).map_or(then | otherwise, |is_true| if is_true { then } else { otherwise })
-        }
+        StmtKind::If { .. } => exits_of_chain(body, stmt),
         StmtKind::Loop { condition, body: repeated, tests_last, .. } => {
             let inner = exits(body, *repeated);
             let is_tested = !tests_last || inner.intersects(Exits::END | Exits::CONTINUE);

@@ -16,6 +16,7 @@ use crate::{
     fingerprint::{USING, name_key},
     intrinsics::Namespace,
     scope::{Entity, Scope, ScopeKind, Symbol},
+    templates::Template,
     types::Type,
 };
 
@@ -27,6 +28,14 @@ pub(crate) enum Found {
     /// A field, with the struct that the path starts from.
     Field(Arc<StructDef>, FieldPath),
     Nothing(Namespace),
+}
+
+impl Found {
+    /// The struct, alias or variable template, if that is what was found.
+    pub(crate) fn template(self) -> Option<Arc<Template>> {
+        let Found::Entities(mut entities) = self else { return None };
+        if let Entity::Template(template) = entities.pop()? { Some(template) } else { None }
+    }
 }
 
 /// What stands before the last `::` of a path.
@@ -63,9 +72,12 @@ impl Checker<'_> {
     pub(crate) fn declarations(&self, owner: DeclId, name: &str) -> impl Iterator<Item = (&Entity, Loc, bool)> {
         let own = if self.declared.is_empty() { None } else { self.declared.get(&member_key(owner, name)) };
         let own = own.map_or(&[][..], |own| own).iter().rev().map(|(entity, loc)| (entity, *loc, false));
-        let outer = self.env.symbols(name_key(name), owner);
+        let source = &self.frame.source;
+        let outer = self.env.symbols(name_key(name), owner, source.horizon.as_ref());
         let outer = outer.filter(move |(symbol, _)| symbol.name == name);
-        own.chain(outer.map(|(symbol, is_late)| (&symbol.entity, symbol.loc, is_late)))
+        own.chain(
+            outer.map(|(symbol, is_late)| (&symbol.entity, symbol.loc, is_late && symbol.loc.chunk != source.key)),
+        )
     }
 
     pub(crate) fn entities(&self, owner: DeclId, name: &str) -> Entities {
@@ -97,14 +109,19 @@ impl Checker<'_> {
         }
     }
 
-    pub(crate) fn search_struct(&self, def: &Arc<StructDef>, name: &str) -> Option<Found> {
+    /// Searches a struct without its bases.
+    fn search_members(&self, def: &Arc<StructDef>, name: &str) -> Option<Found> {
         if let Some(path) = def.own_field(name) {
             return Some(Found::Field(def.clone(), path));
         }
         if def.name == name && def.instance.is_none() {
             return found(smallvec![Entity::Type(Type::Struct(def.clone()), Default::default())]);
         }
-        found(self.entities(def.id, name)).or_else(|| {
+        found(self.entities(def.id, name))
+    }
+
+    pub(crate) fn search_struct(&self, def: &Arc<StructDef>, name: &str) -> Option<Found> {
+        self.search_members(def, name).or_else(|| {
             def.bases().find_map(|(index, base)| match self.search_struct(base, name)? {
                 Found::Field(_, mut path) => {
                     path.insert(0, index);
@@ -122,7 +139,8 @@ impl Checker<'_> {
             return Found::Entities(smallvec![entity.clone()]);
         }
         let may_be_symbol = self.symbol_keys.may_hold(key);
-        // A template sees what was declared before it. Later declarations are the last resort.
+        // A template sees what was declared before it. Later declarations, and the members of a base that depends on
+        // its arguments, are the last resort.
         let found = self.search_scopes(name, may_be_symbol, false);
         found
             .or_else(|| self.frame.scope.is_generic().then(|| self.search_scopes(name, may_be_symbol, true))?)
@@ -137,10 +155,14 @@ impl Checker<'_> {
     }
 
     fn search_scopes(&self, name: &str, may_be_symbol: bool, with_late: bool) -> Option<Found> {
+        let is_intrinsic = || crate::intrinsics::lookup(Namespace::Global, name).is_some();
         self.frame.scope.levels().find_map(|(owner, kind)| match kind {
             ScopeKind::Bindings(bindings) => found(
                 bindings.iter().rev().find(|binding| binding.0 == name).map(|b| b.1.clone()).into_iter().collect(),
             ),
+            ScopeKind::Struct(def) if def.has_dependent_base && (!with_late || is_intrinsic()) => {
+                self.search_members(def, name)
+            }
             ScopeKind::Struct(def) => self.search_struct(def, name),
             ScopeKind::Namespace if !may_be_symbol => None,
             ScopeKind::Namespace => {
@@ -213,12 +235,17 @@ impl Checker<'_> {
         if let Some(namespace @ Qualifier::Namespace(_)) = self.plain_qualifier(outer, segment.name.text()) {
             return Some(namespace);
         }
-        match self.named_type(outer, segment, "identifier").0 {
+        let ty = self.named_type(outer, segment, "identifier").0;
+        self.type_as_qualifier(ty, segment.name.offset())
+    }
+
+    fn type_as_qualifier(&mut self, ty: Type, offset: u32) -> Option<Qualifier> {
+        match ty {
             Type::Struct(def) => Some(Qualifier::Struct(self.with_members(&def))),
             Type::Enum(def) => Some(Qualifier::Enum(def.id)),
             Type::Error => None,
             ty => {
-                self.error(segment.name.offset(), format!("'{ty}' cannot be used before '::': it has no members"));
+                self.error(offset, format!("'{ty}' cannot be used before '::': it has no members"));
                 None
             }
         }
@@ -229,8 +256,14 @@ impl Checker<'_> {
         if let Some(name) = path.simple() {
             return Some((Qualifier::Unqualified, Segment { name, args: None }));
         }
-        let mut qualifier =
-            if path.is_global() { Qualifier::Namespace(Scope::default()) } else { Qualifier::Unqualified };
+        let mut qualifier = match path.decltype() {
+            Some(decltype) => {
+                let ty = self.declared_type(decltype).0;
+                self.type_as_qualifier(ty, decltype.offset())?
+            }
+            None if path.is_global() => Qualifier::Namespace(Scope::default()),
+            None => Qualifier::Unqualified,
+        };
         let mut segments = path.segments();
         let mut last = segments.next()?;
         for segment in segments {
@@ -238,6 +271,15 @@ impl Checker<'_> {
             qualifier = self.qualify(&qualifier, std::mem::replace(&mut last, segment))?;
         }
         Some((qualifier, last))
+    }
+
+    /// Resolves the `a::b::` before a declared name. `None` has been reported.
+    pub(crate) fn whole_qualifier(&mut self, path: ast::Path<'_>) -> Option<Qualifier> {
+        if path.segments().next().is_none() {
+            return Some(Qualifier::Namespace(Scope::default()));
+        }
+        let (outer, last) = self.split_path(path)?;
+        self.qualify(&outer, last)
     }
 
     /// Reports that a scope lacks a name, unless it is one that has built-in names.
@@ -258,6 +300,18 @@ impl Checker<'_> {
         match ty {
             Type::Struct(def) if !def.is_complete => Type::Struct(self.with_members(def)),
             _ => ty.clone(),
+        }
+    }
+
+    /// As [`Self::complete`], for a type that the code at `offset` asks for.
+    #[inline]
+    pub(crate) fn complete_at(&mut self, ty: Type, offset: u32) -> Type {
+        let Some(def) = ty.as_struct().filter(|def| !def.is_complete) else { return ty };
+        match def.instance.as_ref().map(|instance| self.instantiate(&instance.template, instance.args.to_vec(), offset))
+        {
+            Some(Some(Entity::Type(full, _))) => full,
+            Some(_) => Type::Error,
+            None => self.complete(&ty),
         }
     }
 

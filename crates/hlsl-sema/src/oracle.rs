@@ -22,7 +22,8 @@ impl Oracle for Checker<'_> {
             let global = part.is_empty().then(|| Qualifier::Namespace(Scope::default()));
             match global.or_else(|| self.plain_qualifier(&qualifier, part)) {
                 Some(inner) => qualifier = inner,
-                None => return NameKind::Unknown,
+                None if self.env.may_have_template(name) => return NameKind::Unknown,
+                None => return NameKind::NoTemplate,
             }
         }
         let entities = match self.search_in(&qualifier, name) {

@@ -78,23 +78,35 @@ impl Checker<'_> {
 
     pub(crate) fn qualified_type_id(&mut self, id: ast::TypeId<'_>) -> (Type, Modifiers) {
         let (ty, modifiers) = self.specifiers(id.modifiers(), id.ty());
+        if modifiers.contains(Modifiers::REFERENCE) && id.dimensions().next().is_some() {
+            return (self.type_error(id.offset(), "an array cannot have references as elements"), modifiers);
+        }
         (self.with_dimensions(ty, id.dimensions()), modifiers)
     }
 
+    /// As [`Self::qualified_type_id`], where the type is only passed on, so that an instance need not be made yet.
+    pub(crate) fn mentioned_type_id(&mut self, id: ast::TypeId<'_>) -> (Type, Modifiers) {
+        if id.dimensions().next().is_some() {
+            return self.qualified_type_id(id);
+        }
+        self.mentioned_specifiers(id.modifiers(), id.ty())
+    }
+
     fn qualified_type(&mut self, ty: ast::Type<'_>) -> (Type, Modifiers) {
+        let (mentioned, modifiers) = self.mentioned_type(ty);
+        (self.complete_at(mentioned, ty.offset()), modifiers)
+    }
+
+    /// An instance of a struct template may come back incomplete: as in C++, naming one does not make it.
+    fn mentioned_type(&mut self, ty: ast::Type<'_>) -> (Type, Modifiers) {
         match ty {
             ast::Type::Named(path) => match self.split_path(path) {
-                Some((qualifier, segment)) => self.named_type(&qualifier, segment, "type name"),
+                Some((qualifier, segment)) => self.mentioned_name(&qualifier, segment, "type name"),
                 None => ERROR,
             },
-            ast::Type::Struct(def) => (self.declare_struct(def, Default::default()), Modifiers::empty()),
+            ast::Type::Struct(def) => (self.struct_specifier(def), Modifiers::empty()),
             ast::Type::Enum(def) => (self.declare_enum(def), Modifiers::empty()),
-            ast::Type::Decltype(decltype) => {
-                let expr = self.expr(decltype.expr());
-
-                let expr = self.concrete(expr);
-                (self.frame.body[expr].ty.clone(), Modifiers::empty())
-            }
+            ast::Type::Decltype(decltype) => self.declared_type(decltype),
             ast::Type::Error(_) => ERROR,
         }
     }
@@ -105,7 +117,16 @@ impl Checker<'_> {
         written: impl Iterator<Item = (Modifier, Token<'t>)>,
         ty: ast::Type<'t>,
     ) -> (Type, Modifiers) {
-        let (mut ty, mut modifiers) = self.qualified_type(ty);
+        let (mentioned, modifiers) = self.mentioned_specifiers(written, ty);
+        (self.complete_at(mentioned, ty.offset()), modifiers)
+    }
+
+    pub(crate) fn mentioned_specifiers<'t>(
+        &mut self,
+        written: impl Iterator<Item = (Modifier, Token<'t>)>,
+        ty: ast::Type<'t>,
+    ) -> (Type, Modifiers) {
+        let (mut ty, mut modifiers) = self.mentioned_type(ty);
         for (modifier, token) in written {
             if modifier == Modifier::Unsigned {
                 ty = self.unsigned(ty, token.offset());
@@ -117,7 +138,12 @@ impl Checker<'_> {
                     self.error(token.offset(), format!("'{}' can only be used with a matrix type", token.text()));
                 }
             }
-            modifiers |= flags(modifier);
+            if modifiers.contains(Modifiers::REFERENCE) {
+                // A reference cannot itself be qualified.
+                modifiers |= flags(modifier) - (Modifiers::CONST | Modifiers::VOLATILE);
+            } else {
+                modifiers |= flags(modifier);
+            }
         }
         if matches!(ty.innermost(), Type::Matrix(..)) && !modifiers.intersects(MAJORS) {
             modifiers |= self.pragma_major();
@@ -152,6 +178,11 @@ impl Checker<'_> {
 
     /// The type that a name stands for. `what` words the error if it stands for nothing.
     pub(crate) fn named_type(&mut self, qualifier: &Qualifier, segment: Segment<'_>, what: &str) -> (Type, Modifiers) {
+        let (ty, modifiers) = self.mentioned_name(qualifier, segment, what);
+        (self.complete_at(ty, segment.name.offset()), modifiers)
+    }
+
+    fn mentioned_name(&mut self, qualifier: &Qualifier, segment: Segment<'_>, what: &str) -> (Type, Modifiers) {
         let named = self.find_type(qualifier, segment, what);
         self.mention(segment.name.offset(), |_| (!named.0.is_error()).then(|| Referent::Type(named.0.clone())));
         named
@@ -173,7 +204,7 @@ impl Checker<'_> {
                 if let Some(def) = self.enclosing_instance(&template).filter(|_| segment.args.is_none()) {
                     return (Type::Struct(def.clone()), Modifiers::empty());
                 }
-                self.template_args(segment.args).and_then(|args| self.instantiate(&template, args, offset))
+                self.template_args(segment.args).and_then(|args| self.name_instance(&template, args, offset))
             }
             Some(Entity::Type(..)) if segment.args.is_some() => {
                 return (self.type_error(offset, format!("'{name}' is not a template")), Modifiers::empty());
@@ -193,7 +224,7 @@ impl Checker<'_> {
             }
         };
         match entity {
-            Some(Entity::Type(ty, modifiers)) => (self.complete(&ty), modifiers),
+            Some(Entity::Type(ty, modifiers)) => (ty, modifiers),
             _ => ERROR,
         }
     }
@@ -207,6 +238,7 @@ impl Checker<'_> {
         let dimensions: smallvec::SmallVec<[_; 2]> = dimensions.collect();
         dimensions.into_iter().rev().fold(ty, |element, dimension| {
             let offset = dimension.offset();
+            let element = self.complete_at(element, offset);
             let length = dimension.size().map(|size| self.integer_constant(size, "an array's size"));
             match (length, &element) {
                 (Some(None), _) | (_, Type::Error) => Type::Error,
@@ -258,8 +290,8 @@ impl Checker<'_> {
             ast::TemplateArg::Expr(expr) => {
                 // The parser cannot tell a type from a value inside a scope that depends on arguments.
                 let as_type = |checker: &mut Self| match expr {
-                    ast::Expr::Name(path) if path.simple().is_none() => {
-                        Some(checker.qualified_type(ast::Type::Named(path)))
+                    ast::Expr::Name(path) if checker.may_name_type(path) => {
+                        Some(checker.mentioned_type(ast::Type::Named(path)))
                     }
                     _ => None,
                 };
@@ -271,7 +303,18 @@ impl Checker<'_> {
                 }
             }
         };
-        (!ty.is_error()).then(|| (TemplateArg::Type(ty), modifiers.major()))
+        (!ty.is_error()).then(|| (TemplateArg::qualified(ty, modifiers), modifiers.major()))
+    }
+
+    /// Built-in templates ignore qualifiers, and need complete types.
+    pub(crate) fn built_in_argument(&mut self, arg: &TemplateArg, offset: u32) -> TemplateArg {
+        arg.as_type().map_or(arg.clone(), |ty| TemplateArg::Type(self.complete_at(ty.clone(), offset)))
+    }
+
+    fn may_name_type(&self, path: ast::Path<'_>) -> bool {
+        path.simple().is_none_or(|name| {
+            matches!(self.search(name.text()), Found::Entities(found) if matches!(found[..], [Entity::Type(..), ..]))
+        })
     }
 
     fn builtin_type(&mut self, builtin: Builtin, segment: Segment<'_>) -> Type {
@@ -281,7 +324,7 @@ impl Checker<'_> {
         for arg in segment.args.into_iter().flat_map(|args| args.args()) {
             let Some((arg, order)) = self.template_arg(arg) else { return Type::Error };
             major = major.or(order);
-            written.push(arg);
+            written.push(self.built_in_argument(&arg, offset));
         }
         let result = match builtin {
             Builtin::Plain(_) if segment.args.is_some() => Err(format!("'{name}' is not a template")),

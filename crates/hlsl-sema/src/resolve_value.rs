@@ -4,11 +4,12 @@ use crate::lookup::{Entities, Found};
 use crate::{
     checker::Checker,
     decl::{DeclId, FieldPath, Function, Global, ParamMode, StructDef},
+    fingerprint::name_key,
     hir::{LocalId, Value},
     intrinsics::Namespace,
     scope::{Callable, Entity, ScopeKind},
     templates::TemplateKind,
-    types::Type,
+    types::{TemplateArg, Type},
 };
 use hlsl_syntax::ast::{self};
 use smallvec::{SmallVec, smallvec};
@@ -43,6 +44,11 @@ impl Checker<'_> {
             Found::Field(def, path) => {
                 let receiver = self.frame.function.as_ref().and_then(|function| function.receiver.as_ref());
                 let Some(mut from_this) = receiver.and_then(|receiver| receiver.path_to_base(&def)) else {
+                    if self.frame.is_unevaluated
+                        && let Some(field) = def.field_at(&path)
+                    {
+                        return Resolved::Local(self.new_local(field.var.clone()));
+                    }
                     self.error(offset, format!("invalid use of member '{name}' without an object"));
                     return Resolved::Error;
                 };
@@ -90,11 +96,12 @@ impl Checker<'_> {
         overloads.function(DeclId::of_function(owner, name, args.map(|ty| (ty, ParamMode::In)), &[], false)).cloned()
     }
 
-    /// Adds the functions called `name` from the namespaces of the arguments' structs.
+    /// Adds the functions called `name` from the namespaces of the arguments' types.
     pub(crate) fn argument_dependent(&self, name: &str, args: &[Type], callables: &mut SmallVec<[Callable; 4]>) {
-        for def in args.iter().filter_map(|ty| ty.innermost().as_struct()) {
-            let namespace = def.enclosing.levels().find(|(_, kind)| matches!(kind, ScopeKind::Namespace));
-            let namespace = namespace.map(|(owner, _)| owner).unwrap_or_default();
+        if !self.symbol_keys.may_hold(name_key(name)) {
+            return;
+        }
+        for namespace in associated_namespaces(args) {
             // Ordinary lookup has seen the global namespace, except for what follows a template.
             for (entity, _, is_late) in self.declarations(namespace, name) {
                 match entity {
@@ -106,6 +113,28 @@ impl Checker<'_> {
             }
         }
     }
+}
+
+/// The namespaces of these structs and enums, of their bases, and of their template arguments.
+fn associated_namespaces(types: &[Type]) -> SmallVec<[DeclId; 4]> {
+    let (mut namespaces, mut seen) = (SmallVec::new(), SmallVec::<[DeclId; 8]>::new());
+    let mut pending: SmallVec<[&Type; 8]> = types.iter().collect();
+    while let Some(ty) = pending.pop() {
+        let namespace = match ty.innermost() {
+            Type::Struct(def) if !seen.contains(&def.id) => {
+                seen.push(def.id);
+                pending.extend(def.fields.iter().take_while(|field| field.is_base).map(|base| &base.var.ty));
+                pending.extend(def.template_args().iter().filter_map(TemplateArg::as_type));
+                def.enclosing.nearest_namespace()
+            }
+            Type::Enum(def) => def.namespace,
+            _ => continue,
+        };
+        if !namespaces.contains(&namespace) {
+            namespaces.push(namespace);
+        }
+    }
+    namespaces
 }
 
 fn add_overload(callables: &mut SmallVec<[Callable; 4]>, callable: Callable) {

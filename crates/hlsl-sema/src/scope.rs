@@ -29,7 +29,7 @@ pub enum Entity {
     /// A specialisation of a struct or variable template.
     Specialization(Arc<Template>),
     Callable(Callable),
-    /// A definition of a template's member outside its struct.
+    /// A definition of a template's member outside its struct; or a member template, under its struct template's id.
     MemberDefinition(Arc<Template>),
     /// `using namespace`, recorded under the name `using`.
     UsingNamespace(Scope),
@@ -156,6 +156,10 @@ impl Scope {
         static GLOBAL: ScopeKind = ScopeKind::Namespace;
         let nested = std::iter::successors(self.0.as_deref(), |level| level.parent.0.as_deref());
         nested.map(|level| (level.owner, &level.kind)).chain([(DeclId::default(), &GLOBAL)])
+    }
+
+    pub(crate) fn nearest_namespace(&self) -> DeclId {
+        self.levels().find(|(_, kind)| matches!(kind, ScopeKind::Namespace)).map(|(owner, _)| owner).unwrap_or_default()
     }
 
     /// The struct whose members are being declared here.

@@ -34,7 +34,7 @@ impl Checker<'_> {
         StmtKind::Block(self.frame.body.stmt_list(&statements))
     }
 
-    fn scoped<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
+    pub(crate) fn scoped<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
         let block = self.frame.locals.open();
         let result = check(self);
         self.frame.locals.close(block);
@@ -42,13 +42,13 @@ impl Checker<'_> {
     }
 
     /// A statement that is part of another.
-    fn substatement(&mut self, stmt: ast::Stmt<'_>) -> StmtId {
+    pub(crate) fn substatement(&mut self, stmt: ast::Stmt<'_>) -> StmtId {
         let mut statements = Vec::new();
         self.scoped(|checker| checker.append(stmt, &mut statements));
         self.joined(&statements, stmt.offset())
     }
 
-    fn joined(&mut self, statements: &[StmtId], offset: u32) -> StmtId {
+    pub(crate) fn joined(&mut self, statements: &[StmtId], offset: u32) -> StmtId {
         if let [only] = statements {
             return *only;
         }
@@ -115,17 +115,6 @@ impl Checker<'_> {
                 self.error(decl.offset(), "a variable declared in a condition must be a local with an initialiser");
                 self.add(ExprKind::Error, Type::Error, decl.offset())
             }
-        }
-    }
-
-    fn if_statement(&mut self, node: ast::If<'_>, declared: &mut Vec<StmtId>) -> StmtKind {
-        let tested = self.tested(node.condition(), declared);
-        let condition = self.condition(tested, "if");
-        let mut branch = |wanted, stmt| self.guarded(condition, wanted, |checker| checker.substatement(stmt));
-        StmtKind::If {
-            condition,
-            then: branch(true, node.then_branch()),
-            otherwise: node.else_branch().map(|stmt| branch(false, stmt)),
         }
     }
 

@@ -108,9 +108,10 @@ impl<'a> Linker<'a> {
         let env = Arc::new(self.table.gather(Some(chunk), &[], None));
         let checked = Request::new(self.options, *key, chunk, env.clone(), Subject::Declaration(scope)).run(self.db);
         let mut needs = self.table.needed_by_types(&env);
-        let is_forward =
-            |symbol: &&Symbol| matches!(&symbol.entity, Entity::Type(Type::Struct(def), _) if !def.is_complete);
-        needs.extend(checked.symbols.iter().filter(is_forward).map(|symbol| name_key(&symbol.name)));
+        needs.extend(checked.symbols.iter().filter_map(|symbol| match &symbol.entity {
+            Entity::Type(Type::Struct(def), _) if !def.is_complete => Some(name_key(&def.name)),
+            _ => None,
+        }));
         let keyed_bodies = || bodies.iter().enumerate().map(|(index, chunk)| (key.body(index), chunk));
         if checked.declares_template {
             needs.extend(chunk.identifiers().map(name_key));
@@ -149,7 +150,7 @@ impl<'a> Linker<'a> {
                 continue;
             }
             if wanted.depth >= MAX_TEMPLATE_DEPTH || started.len() > MAX_INSTANCES {
-                let message = too_many_instances(wanted.function.name(), MAX_TEMPLATE_DEPTH);
+                let message = too_many_instances(wanted.function.name());
                 self.program.diagnostics.push(Diagnostic::error(wanted.call, message));
                 return;
             }
@@ -175,7 +176,8 @@ impl<'a> Linker<'a> {
         needs.extend(function.scope.enclosing_struct().map(|owner| name_key(&owner.name)));
         if function.body.is_none() {
             let env = self.table.gather(None, &needs, None);
-            let Some(defined) = Checker::new(self.options, &env, 0).find_body(&function) else { return };
+            let Some(mut defined) = Checker::new(self.options, &env, 0).find_body(&function) else { return };
+            defined.result.ty = function.result.ty.clone();
             function = Arc::new(defined);
         }
         let Some(BodySource::Cut(key)) = function.body else { return };

@@ -87,8 +87,8 @@ syntax_kinds! {
         Root, Error, Path, TypePath, TemplateArgs, TypeId, Decltype, StructDef, BaseList, EnumDef, Enumerator,
         AttributeList, Attribute, Layout, LayoutItem,
         VarDecl, Declarator, Dimension, Semantic, Register, PackOffset, BitField, Ignored,
-        Function, Qualifier, Param, Typedef, Alias, Using, Cbuffer, Namespace, Template, TypeParam, StaticAssert,
-        Block, ExprStmt, EmptyStmt, If, For, ForCondition, ForStep, While, DoWhile, Switch, Case, Jump, Return,
+        Function, Qualifier, Param, Parameters, Typedef, Alias, Using, Cbuffer, Namespace, Template, TypeParam, StaticAssert,
+        Block, ExprStmt, EmptyStmt, If, ElseIf, For, ForCondition, ForStep, While, DoWhile, Switch, Case, Jump, Return,
         Paren, Prefix, Postfix, Binary, Conditional, Call, Construct, Cast, Member, Index, Sizeof, InitList,
         StringList, MissingExpr, MissingType,
     }

@@ -31,9 +31,11 @@ pub enum FloatSuffix {
     None,
     /// `h`.
     Half,
-    /// `f`.
+    /// `f16`.
+    Float16,
+    /// `f` or `f32`.
     Float,
-    /// `l`, or glslang's `lf`.
+    /// `l`, `f64`, or glslang's `lf`.
     Double,
 }
 
@@ -90,15 +92,22 @@ fn float(text: &str, parse: fn(&str) -> Option<f64>) -> Result<LiteralValue, Lit
     let (digits, suffix) = match text.strip_prefix("1.#INF") {
         Some(suffix) => (None, suffix),
         None => {
-            let digits = text.trim_end_matches(['f', 'F', 'h', 'H', 'l', 'L']);
+            let before_width = match text.as_bytes() {
+                [.., b'f' | b'F', b'0'..=b'9', b'0'..=b'9'] => {
+                    text.trim_end_matches(|digit: char| digit.is_ascii_digit())
+                }
+                _ => text,
+            };
+            let digits = before_width.trim_end_matches(['f', 'F', 'h', 'H', 'l', 'L']);
             (Some(digits), &text[digits.len()..])
         }
     };
     let suffix = match suffix {
         "" => FloatSuffix::None,
         "h" | "H" | "hf" | "HF" => FloatSuffix::Half,
-        "f" | "F" => FloatSuffix::Float,
-        "l" | "L" | "lf" | "LF" => FloatSuffix::Double,
+        "f16" | "F16" => FloatSuffix::Float16,
+        "f" | "F" | "f32" | "F32" => FloatSuffix::Float,
+        "l" | "L" | "lf" | "LF" | "f64" | "F64" => FloatSuffix::Double,
         _ => return Err(LiteralError::Malformed),
     };
     let value = digits.map_or(Some(f64::INFINITY), parse).ok_or(LiteralError::Malformed)?;

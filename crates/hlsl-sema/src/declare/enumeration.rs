@@ -37,9 +37,9 @@ impl Checker<'_> {
         let needs_unsigned = enumerators.iter().any(|(_, value)| *value > i32::MAX.into());
         let underlying = written.unwrap_or(if needs_unsigned { Scalar::U32 } else { Scalar::I32 });
         let (id, loc) = (self.new_id(name, offset), self.loc(offset));
-        let ty = Type::Enum(Arc::new(EnumDef { id, name: name.into(), underlying, is_scoped: node.is_scoped(), loc }));
+        let (is_scoped, namespace) = (node.is_scoped(), self.frame.scope.nearest_namespace());
+        let ty = Type::Enum(Arc::new(EnumDef { id, name: name.into(), underlying, is_scoped, loc, namespace }));
         self.bind_token(node.name(), Entity::Type(ty.clone(), Modifiers::empty()));
-        let is_scoped = node.is_scoped();
         for (name, value) in enumerators {
             let entity = Entity::Constant(ty.clone(), const_eval::convert(Value::Int(value), Scalar::I64, underlying));
             self.add_symbol(id, name.text(), entity.clone(), self.loc(name.offset()));

@@ -89,7 +89,10 @@ impl Checker<'_> {
     /// Reads a function's head in the current scope.
     pub(crate) fn signature(&mut self, node: ast::Function<'_>, template_args: &[TemplateArg]) -> Option<Function> {
         let name = node.name()?;
-        let (ty, modifiers) = self.specifiers(node.modifiers(), node.ty());
+        let (ty, modifiers) = self.mentioned_specifiers(node.modifiers(), node.ty());
+        // `S<N + 1> next();` in `S` must not ask for instances without end.
+        let is_put_off = self.frame.scope.is_generic() && node.qualifier().is_none();
+        let ty = if is_put_off { ty } else { self.complete_at(ty, node.ty().offset()) };
         let ty = self.with_dimensions(ty, node.dimensions());
         let mut result = Variable { modifiers, ..Variable::new(name.text(), ty, self.loc(name.offset())) };
         result.attributes = self.attributes(node.attributes(), Target::Function);
@@ -185,8 +188,8 @@ impl Checker<'_> {
     }
 
     /// Checks the methods of a local struct, whose bodies are part of the chunk being checked.
-    pub(crate) fn check_inline_methods(&mut self, members: &[Decl<'_>]) {
-        for member in members {
+    pub(crate) fn check_inline_methods(&mut self, owner: ast::StructDef<'_>) {
+        for member in owner.members() {
             let Decl::Function(node) = member else { continue };
             let (Some(ast::Body::Inline(block)), Some(name)) = (node.body(), node.name()) else { continue };
             let declared =
@@ -227,6 +230,7 @@ impl Checker<'_> {
     pub(crate) fn finish_function(&mut self, function: &Arc<Function>, block: ast::Block<'_>) {
         let root = self.function_block(block);
         self.check_results(function, root, block.end_offset());
+        self.cut_long_chains();
         let definition = Definition {
             function: function.clone(),
             body: self.take_body(),

@@ -17,7 +17,7 @@ use self::rules::Role;
 pub(crate) use self::{attributes::Target, rules::MESH_OUTPUT};
 use crate::{
     checker::Checker,
-    decl::{DeclId, Modifiers, Variable},
+    decl::{DeclId, Modifiers, StructDef, Variable},
     fingerprint::fingerprint,
     hir::{ExprKind, Value},
     lookup::{Found, Qualifier},
@@ -32,12 +32,13 @@ impl Checker<'_> {
             Decl::Var(decl) => self.declare_globals(decl, None),
             Decl::Function(function) => self.declare_function(function),
             Decl::Typedef(decl) => {
-                let (ty, modifiers) = self.declaration_specifiers(decl);
+                let (ty, modifiers) = self.mentioned_specifiers(decl.modifiers(), decl.ty());
                 let shared = Variable { modifiers, ..Variable::new("", ty, self.loc(decl.offset())) };
                 for declarator in decl.declarators() {
                     let (var, _) = self.variable(&shared, declarator);
                     self.check_rules(&var, Role::Typedef);
-                    self.bind_token(declarator.name(), Entity::Type(var.ty, modifiers - Modifiers::VOLATILE));
+                    let ty = if declarator.is_function() { self.function_type(&var) } else { var.ty };
+                    self.bind_token(declarator.name(), Entity::Type(ty, modifiers - Modifiers::VOLATILE));
                 }
             }
             Decl::Alias(alias) => {
@@ -55,8 +56,14 @@ impl Checker<'_> {
         }
     }
 
+    /// HLSL has no values of a function's type, so an incomplete struct stands for one.
+    fn function_type(&self, typedef: &Variable) -> Type {
+        let (id, name) = (self.new_id("", typedef.loc.offset), format!("{}(...)", typedef.ty));
+        Type::Struct(StructDef::incomplete(id, &name, &self.frame.scope, typedef.loc).into())
+    }
+
     pub(crate) fn aliased(&mut self, alias: ast::Alias<'_>) -> Entity {
-        let (ty, modifiers) = alias.ty().map_or((Type::Error, Default::default()), |id| self.qualified_type_id(id));
+        let (ty, modifiers) = alias.ty().map_or((Type::Error, Default::default()), |id| self.mentioned_type_id(id));
         Entity::Type(ty, modifiers)
     }
 

@@ -77,7 +77,7 @@ impl Checker<'_> {
             Role::Global | Role::Local => !DIRECTION,
             _ => M::all(),
         };
-        let fault = match keyword(var.modifiers - allowed) {
+        let fault = match keyword(var.modifiers - allowed - M::REFERENCE) {
             Some(keyword) => Some(format!("'{keyword}' is not a valid modifier for a {}", role.name())),
             None if is_loose || var.ty.is_error() => None,
             None => conflict(var.modifiers).or_else(|| type_fault(var, role)),

@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use hlsl_syntax::ast::{self, Decl, Modifier};
+use hlsl_syntax::ast::{self, Decl, Modifier, View};
 use rustc_hash::FxHashMap;
 
 use super::{Role, Target};
 use crate::{
     attribute::Attributes,
     checker::Checker,
-    decl::{Field, Modifiers, StructDef, Variable},
+    decl::{DeclId, Field, Modifiers, StructDef, Variable},
     fingerprint::fingerprint,
     leniency::Leniency,
     lookup::{Found, Qualifier},
@@ -17,36 +17,69 @@ use crate::{
     types::Type,
 };
 
+/// The most fields, and the most other members, that `sizeof` and `__decltype` can name before their struct is complete.
+const MAX_INSPECTED: usize = 256;
+
 impl Checker<'_> {
-    /// Declares a struct. `attributes` are those that stood before its keyword.
-    pub(crate) fn declare_struct(&mut self, node: ast::StructDef<'_>, attributes: Attributes) -> Type {
-        let (name, offset) = node.name().map_or(("", node.offset()), |name| (name.text(), name.offset()));
-        if let (Some(name), args @ Some(_), false) = (node.name(), node.template_args(), node.is_definition()) {
-            return self.named_type(&Qualifier::Unqualified, ast::Segment { name, args }, "type name").0;
-        }
-        if !node.is_definition()
-            && let Found::Entities(entities) = self.search(name)
+    /// The type in `struct S s;` or `struct S { ... } s;`.
+    pub(crate) fn struct_specifier(&mut self, node: ast::StructDef<'_>) -> Type {
+        if let (Some(name), None, false) = (node.name(), node.qualifier(), node.is_definition())
+            && node.template_args().is_none()
+            && let Found::Entities(entities) = self.search(name.text())
             && let Some(Entity::Type(ty, _)) = entities.iter().find(|entity| matches!(entity, Entity::Type(..)))
         {
             return self.complete(ty);
         }
+        self.declare_struct(node, Attributes::default())
+    }
+
+    /// Declares a struct. `attributes` are those that stood before its keyword.
+    pub(crate) fn declare_struct(&mut self, node: ast::StructDef<'_>, attributes: Attributes) -> Type {
+        let (name, args) = (node.name(), node.template_args());
+        match (name, node.qualifier()) {
+            (Some(name), path) if !node.is_definition() && (path.is_some() || args.is_some()) => {
+                let qualifier = path.map_or(Some(Qualifier::Unqualified), |path| self.whole_qualifier(path));
+                let named = |qualifier| self.named_type(&qualifier, ast::Segment { name, args }, "type name").0;
+                qualifier.map_or(Type::Error, named)
+            }
+            (Some(name), _) if args.is_some() => self.type_error(name.offset(), "a specialisation needs 'template <>'"),
+            (Some(name), Some(path)) => match self.qualified_scope(path) {
+                Some(scope) if self.frame.function.is_some() || scope.is_generic() => {
+                    self.type_error(name.offset(), format!("'{}' cannot be defined here", name.text()))
+                }
+                Some(scope) if self.declared_struct(scope.owner(), name.text()).is_none() => {
+                    self.type_error(name.offset(), format!("no struct named '{}' was declared there", name.text()))
+                }
+                Some(scope) => self.in_scope(scope, |checker| checker.declare_struct_here(node, attributes)),
+                None => Type::Error,
+            },
+            _ => self.declare_struct_here(node, attributes),
+        }
+    }
+
+    fn declared_struct(&self, owner: DeclId, name: &str) -> Option<Arc<StructDef>> {
+        self.declarations(owner, name).find_map(|(entity, ..)| match entity {
+            Entity::Type(Type::Struct(def), _) => Some(def.clone()),
+            _ => None,
+        })
+    }
+
+    fn declare_struct_here(&mut self, node: ast::StructDef<'_>, attributes: Attributes) -> Type {
+        let (name, offset) = node.name().map_or(("", node.offset()), |name| (name.text(), name.offset()));
         let mut head =
             StructDef::incomplete(self.new_id(name, offset), name, &self.scope_for_nested_code(), self.loc(offset));
         (head.attributes, head.is_interface) = (attributes, node.is_interface());
         let head = Arc::new(head);
-        if !node.is_definition() {
-            self.bind_token(node.name(), Entity::Type(Type::Struct(head.clone()), Modifiers::empty()));
-            return Type::Struct(head);
-        }
-        let earlier = self.declarations(self.frame.scope.owner(), name).find_map(|(entity, loc, _)| match entity {
-            Entity::Type(Type::Struct(earlier), _) if earlier.is_complete && *earlier == head => Some(loc),
-            _ => None,
-        });
-        if let Some(earlier) = earlier {
-            self.redefinition(name, offset, earlier);
-            return Type::Error;
-        }
-        let ty = self.nested(offset, |checker| checker.define_struct(node, &head, |_, _| {})).unwrap_or(Type::Error);
+        let earlier = self.declared_struct(self.frame.scope.owner(), name);
+        let ty = match earlier.filter(|_| self.frame.function.is_none()) {
+            Some(earlier) if !node.is_definition() => return self.complete(&Type::Struct(earlier)),
+            Some(earlier) if earlier.is_complete && earlier == head => {
+                self.redefinition(name, offset, earlier.loc);
+                return Type::Error;
+            }
+            _ if !node.is_definition() => self.define_struct_from_outside(&head).unwrap_or(Type::Struct(head)),
+            _ => self.nested(offset, |checker| checker.define_struct(node, &head, |_, _| {})).unwrap_or(Type::Error),
+        };
         self.bind_token(node.name(), Entity::Type(ty.clone(), Modifiers::empty()));
         ty
     }
@@ -61,17 +94,33 @@ impl Checker<'_> {
     ) -> Type {
         let source = self.frame.source.clone();
         let scope_of = |def: &Arc<StructDef>| head.enclosing.structure(def);
+        // `using Base<T>::field;` binds nothing, and relies on the search going on into the base.
+        let has_dependent_base = node.bases().any(|base| self.mentions_parameter(base.syntax()))
+            && !node.members().any(|member| matches!(member, Decl::Using(_)));
+        let with_fields = |fields: Vec<Field>, is_complete| {
+            let mut def = head.completed(fields.into());
+            (def.is_complete, def.has_dependent_base) = (is_complete, has_dependent_base);
+            def
+        };
         self.in_frame(source, scope_of(head), |checker| {
             let mut fields = checker.bases(node);
-            if !fields.is_empty() {
-                let mut with_bases = head.completed(fields.clone().into());
-                with_bases.is_complete = false;
-                checker.frame.scope = scope_of(&Arc::new(with_bases));
-            }
-            let mut later = Vec::new();
+            let (mut later, mut visible_fields) = (Vec::new(), 0);
+            let base_count = fields.len();
             for member in node.members() {
+                let inspects = !needs_complete_type(member) && inspects_types(member);
+                if visible_fields < base_count
+                    || (inspects && (visible_fields + 1..MAX_INSPECTED).contains(&fields.len()))
+                {
+                    checker.frame.scope = scope_of(&Arc::new(with_fields(fields.clone(), false)));
+                    visible_fields = fields.len();
+                }
+                if inspects && later.len() < MAX_INSPECTED {
+                    for early in later.extract_if(.., |&mut waiting| is_static_named_in(waiting, member)) {
+                        checker.declare(early);
+                    }
+                }
                 match member {
-                    Decl::Var(decl) if !is_static(decl) => checker.declare_fields(decl, &mut fields),
+                    Decl::Var(decl) if !is_static(decl.modifiers()) => checker.declare_fields(decl, &mut fields),
                     _ if needs_complete_type(member) => later.push(member),
                     _ => checker.declare(member),
                 }
@@ -79,17 +128,17 @@ impl Checker<'_> {
             if !checker.options.allows(Leniency::LooseStructs) {
                 checker.report_duplicates(&fields);
             }
-            let mut def = head.completed(fields.into());
+            let mut def = with_fields(fields, true);
             for attribute in checker.attributes(node.attributes(), Target::Type).iter() {
                 def.attributes.push(attribute.clone());
             }
             let field_types: Vec<_> = def.fields.iter().map(|field| field.var.ty.content_hash()).collect();
-            def.content_hash = fingerprint((checker.frame.source.fingerprint, def.id, field_types));
+            def.content_hash = fingerprint((checker.frame.source.fingerprint, head.content_hash, field_types));
             let def = Arc::new(def);
             checker.frame.scope = scope_of(&def);
             on_complete(checker, &def);
             later.iter().for_each(|&member| checker.declare(member));
-            checker.check_inline_methods(&later);
+            checker.check_inline_methods(node);
             checker.within_limits(Type::Struct(def), head.loc.offset)
         })
     }
@@ -163,8 +212,33 @@ impl Checker<'_> {
     }
 }
 
-fn is_static(decl: ast::VarDecl<'_>) -> bool {
-    decl.modifiers().any(|(modifier, _)| modifier == Modifier::Static)
+fn is_static<'t>(mut modifiers: impl Iterator<Item = (Modifier, ast::Token<'t>)>) -> bool {
+    modifiers.any(|(modifier, _)| modifier == Modifier::Static)
+}
+
+/// Whether a member may name earlier ones in `sizeof` or `__decltype`, or take the value of a static one.
+fn inspects_types(member: Decl<'_>) -> bool {
+    match member {
+        Decl::Var(decl) if !is_static(decl.modifiers()) => {
+            let is_computed = |dimension: ast::Dimension<'_>| !matches!(dimension.size(), Some(ast::Expr::Literal(_)));
+            matches!(decl.ty(), ast::Type::Decltype(_))
+                || decl.declarators().flat_map(ast::Declarator::dimensions).any(is_computed)
+        }
+        _ => true,
+    }
+}
+
+/// Whether `waiting` declares a static variable or method that `user` names.
+fn is_static_named_in(waiting: Decl<'_>, user: Decl<'_>) -> bool {
+    let is_named = |name: Option<ast::Token<'_>>| {
+        name.is_some_and(|name| user.syntax().descendants().any(|part| part.text() == name.text()))
+    };
+    match waiting {
+        Decl::Function(function) => is_static(function.modifiers()) && is_named(function.name()),
+        Decl::Var(decl) => decl.declarators().any(|declarator| is_named(declarator.name())),
+        Decl::Template(template) => template.decl().is_some_and(|decl| is_static_named_in(decl, user)),
+        _ => false,
+    }
 }
 
 /// Whether a member waits until the fields are known. Constants do not: they may size the fields.
@@ -172,7 +246,7 @@ fn needs_complete_type(member: Decl<'_>) -> bool {
     match member {
         Decl::Function(_) => true,
         Decl::Template(template) => matches!(template.decl(), Some(Decl::Function(_))),
-        Decl::Var(decl) => decl.declarators().all(|declarator| declarator.initializer().is_none()),
+        Decl::Var(decl) => is_static(decl.modifiers()) && decl.declarators().all(|it| it.initializer().is_none()),
         _ => false,
     }
 }

@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
-use hlsl_syntax::ast::{self, Decl};
+use hlsl_syntax::{
+    SyntaxKind,
+    ast::{self, Decl, View},
+};
 
 use super::{Role, Target};
 use crate::{
@@ -14,7 +17,7 @@ use crate::{
     hir::{Constant, ExprId, ExprKind, Fragment, Local, LocalId, StmtId, StmtKind},
     leniency::Leniency,
     lookup::{Found, Qualifier},
-    scope::Entity,
+    scope::{Entity, Scope},
     types::{ObjectKind, Type},
 };
 
@@ -121,6 +124,10 @@ impl Checker<'_> {
                 self.error(var.loc.offset, format!("redefinition of '{}', which is built in", var.name));
             }
             let is_defined_outside = self.frame.scope.is_generic() && declarator.initializer().is_none();
+            // `template <> int S<float>::name = 1;` has given this instance its member already.
+            if is_defined_outside && self.declarations(self.frame.scope.owner(), &var.name).next().is_some() {
+                continue;
+            }
             let from_outside = is_defined_outside.then(|| self.define_member_from_outside(id, &var)).flatten();
             let global =
                 from_outside.unwrap_or_else(|| self.global(id, var, declarator.initializer(), buffer.as_deref_mut()));
@@ -157,7 +164,12 @@ impl Checker<'_> {
             let message = format!("the initialiser of '{}' is ignored, since the variable is not static", var.name);
             self.warn("ignored-initializer", var.loc.offset, message);
         }
-        let (value, fragment) = initializer.map(|expr| self.detached_initializer(expr, &mut var.ty)).unzip();
+        let (value, fragment) = initializer
+            .map(|expr| {
+                let scope = self.scope_of_initializer(expr, id, &var, storage);
+                self.in_scope(scope, |checker| checker.detached_initializer(expr, &mut var.ty))
+            })
+            .unzip();
         self.require_storable(&var, "variable");
         if storage != Storage::Uniform || !var.ty.contains_resource() {
             self.require_sized(&var);
@@ -171,6 +183,17 @@ impl Checker<'_> {
             _ => self.out.globals.push(GlobalItem::Variable(global.clone())),
         }
         global
+    }
+
+    /// As in C++, a variable is visible in its own initialiser, where it has no constant value yet.
+    fn scope_of_initializer(&self, initializer: ast::Expr<'_>, id: DeclId, var: &Variable, storage: Storage) -> Scope {
+        let scope = &self.frame.scope;
+        let is_own_name = |part: ast::Element<'_>| part.kind() == SyntaxKind::NameRef && part.text() == var.name;
+        if self.options.allows(Leniency::LateNames) || !initializer.syntax().descendants().any(is_own_name) {
+            return scope.clone();
+        }
+        let itself = Global { id, var: var.clone(), prefix: scope.prefix(), storage, value: None };
+        scope.with_bindings(vec![(var.name.clone(), Entity::Global(Arc::new(itself)))], scope.id(), false)
     }
 
     /// glslang takes an initialised `const` global for a constant, where DXC makes it a uniform.
@@ -229,9 +252,8 @@ impl Checker<'_> {
     }
 
     /// The namespace or struct that a whole path names, as the scope of a definition outside it.
-    pub(crate) fn qualified_scope(&mut self, path: ast::Path<'_>) -> Option<crate::scope::Scope> {
-        let (outer, last) = self.split_path(path)?;
-        match self.qualify(&outer, last)? {
+    pub(crate) fn qualified_scope(&mut self, path: ast::Path<'_>) -> Option<Scope> {
+        match self.whole_qualifier(path)? {
             Qualifier::Namespace(scope) => Some(scope),
             Qualifier::Struct(def) => Some(def.enclosing.structure(&def)),
             Qualifier::Enum(_) | Qualifier::Unqualified => {
@@ -251,15 +273,25 @@ impl Checker<'_> {
         self.check_block_rules(&var.attributes, kind);
         let mut buffer = OpenBuffer { id: self.new_id("", offset), members: Vec::new() };
         let position = self.out.globals.len();
-        for member in node.members() {
-            match member {
-                Decl::Var(decl) => self.declare_globals(decl, Some(&mut buffer)),
-                other => _ = self.nested(other.offset(), |checker| checker.declare(other)),
-            }
-        }
+        node.members().for_each(|member| self.declare_in_buffer(member, &mut buffer));
         let OpenBuffer { id, members } = buffer;
         let block = BufferBlock { id, var, is_texture_buffer: node.is_texture_buffer(), members: members.into() };
         self.out.globals.insert(position, GlobalItem::Block(Arc::new(block)));
+    }
+
+    fn declare_in_buffer(&mut self, member: Decl<'_>, buffer: &mut OpenBuffer) {
+        self.nested(member.offset(), |checker| match member {
+            Decl::Var(decl) => checker.declare_globals(decl, Some(buffer)),
+            Decl::Namespace(namespace) if let Some(name) = namespace.name() => {
+                let (outer, loc) = (checker.frame.scope.owner(), checker.loc(name.offset()));
+                let inner = checker.frame.scope.namespace(name.text());
+                checker.add_symbol(outer, name.text(), Entity::Namespace(inner.clone()), loc);
+                checker.in_scope(inner, |checker| {
+                    namespace.members().for_each(|member| checker.declare_in_buffer(member, buffer));
+                });
+            }
+            other => checker.declare(other),
+        });
     }
 
     /// Declares variables inside a function, and appends a statement for each.

@@ -84,7 +84,10 @@ impl Checker<'_> {
         let (mut callables, namespace) = match self.resolve_value(path) {
             Resolved::Functions(callables) => (callables, None),
             Resolved::NotFound(namespace) => (SmallVec::new(), Some(namespace)),
-            Resolved::Type(ty) => return Some(self.construct_call(ty, args, path.offset())),
+            Resolved::Type(ty) => {
+                let ty = self.complete_at(ty, path.offset());
+                return Some(self.construct_call(ty, args, path.offset()));
+            }
             value => {
                 let object = self.named_value(value, name);
                 return Some(self.call_object(object, &args));
@@ -168,6 +171,7 @@ impl Checker<'_> {
 
     fn call_overloaded(&mut self, callables: &[Callable], site: &CallSite<'_>) -> Option<ExprId> {
         let function = self.choose_overload(callables, site)?;
+        let function = self.with_complete_result(function, site.offset);
         let receiver = if function.receiver.is_some() { Some(self.receiver(&function, site)?) } else { None };
         let mut args = Operands::new();
         for (index, param) in function.params.iter().enumerate() {
@@ -186,6 +190,16 @@ impl Checker<'_> {
             }
             _ => call,
         })
+    }
+
+    /// The instance that a template's function returns is made when the function is called.
+    fn with_complete_result(&mut self, function: Arc<Function>, offset: u32) -> Arc<Function> {
+        if function.result.ty.as_struct().is_none_or(|def| def.is_complete) || !function.scope.is_generic() {
+            return function;
+        }
+        let mut completed = Function::clone(&function);
+        completed.result.ty = self.complete_at(completed.result.ty, offset);
+        Arc::new(completed)
     }
 
     /// The object of a method call, as the struct that declares the method.
@@ -211,7 +225,7 @@ impl Checker<'_> {
         let arg = self.place_argument(arg);
         let own = self.ty(arg).clone();
         if mode == ParamMode::Reference {
-            if self.category(arg) == Category::Value || self.is_bit_field(arg) {
+            if !self.frame.is_unevaluated && (self.category(arg) == Category::Value || self.is_bit_field(arg)) {
                 self.error(offset, "this argument must be a whole variable, since it is passed by reference");
                 return None;
             }
@@ -243,10 +257,15 @@ impl Checker<'_> {
         }
     }
 
+    pub(super) fn built_in_arguments(&mut self, site: &CallSite<'_>) -> Box<[TemplateArg]> {
+        site.template_args.iter().flatten().map(|arg| self.built_in_argument(arg, site.offset)).collect()
+    }
+
     pub(super) fn resolve_intrinsic(
         &self,
         overloads: &Overloads,
         site: &CallSite<'_>,
+        template_args: &[TemplateArg],
     ) -> Result<intrinsics::Resolved, intrinsics::Mismatch> {
         let plain = |ty: &Type| match ty.scalar() {
             Some(scalar) if scalar != scalar.plain() => ty.with_scalar(scalar.plain()),
@@ -256,7 +275,7 @@ impl Checker<'_> {
         overloads.resolve(&intrinsics::Call {
             object: site.receiver.map(|object| self.ty(object)),
             arguments: plain_types.as_deref().unwrap_or(&site.types),
-            template_args: site.template_args.as_deref().unwrap_or_default(),
+            template_args,
             options: self.options,
         })
     }
@@ -268,8 +287,9 @@ impl Checker<'_> {
     }
 
     fn call_intrinsic(&mut self, overloads: &Overloads, site: &CallSite<'_>) -> Option<ExprId> {
+        let template_args = self.built_in_arguments(site);
         let intrinsics::Resolved { intrinsic, parameters, result, is_literal } =
-            match self.resolve_intrinsic(overloads, site) {
+            match self.resolve_intrinsic(overloads, site, &template_args) {
                 Ok(resolved) => resolved,
                 Err(mismatch) => {
                     self.error(site.offset, mismatch.to_string());
@@ -296,7 +316,6 @@ impl Checker<'_> {
                 if let Some(query) = receiver.filter(|&id| self.ty(id).object_kind() == Some(ObjectKind::RayQuery)) {
                     self.note_written(query);
                 }
-                let template_args = site.template_args.as_deref().unwrap_or_default().into();
                 ExprKind::Intrinsic(Box::new(IntrinsicCall { intrinsic, receiver, args, template_args }))
             }
         };

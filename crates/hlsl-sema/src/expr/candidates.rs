@@ -58,7 +58,8 @@ impl Checker<'_> {
         callables: &[Callable],
         site: &CallSite<'_>,
     ) -> bool {
-        let Ok(built_in) = self.resolve_intrinsic(overloads, site) else { return false };
+        let template_args = self.built_in_arguments(site);
+        let Ok(built_in) = self.resolve_intrinsic(overloads, site, &template_args) else { return false };
         let converts = |(from, to): (&Type, &Parameter)| is_convertible(from, &to.ty, Style::Implicit, &self.options);
         if !self.options.allows(Leniency::NearestOverload) {
             return site.types.iter().zip(&built_in.parameters).all(converts);

@@ -25,6 +25,9 @@ impl Checker<'_> {
                 let longs = if long { text.matches(['l', 'L']).count() } else { 0 };
                 (Value::Int(value as i64), self.integer_scalar(Spelling { value, unsigned, longs, decimal }))
             }
+            Ok(LiteralValue::Float(_, FloatSuffix::Float16)) if !self.options.native_16bit => {
+                return self.fail(offset, "the suffix 'f16' needs -enable-16bit-types");
+            }
             Ok(LiteralValue::Float(value, suffix)) => (Value::Float(value), self.float_scalar(suffix)),
         };
         let value = if scalar.is_literal() { value } else { const_eval::convert(value, Scalar::U64, scalar) };
@@ -56,7 +59,7 @@ impl Checker<'_> {
             FloatSuffix::None if !self.has_c_literals() && !self.options.allows(Leniency::TypedLiterals) => {
                 Scalar::LiteralFloat
             }
-            FloatSuffix::Half if self.options.native_16bit => Scalar::F16,
+            FloatSuffix::Half | FloatSuffix::Float16 if self.options.native_16bit => Scalar::F16,
             FloatSuffix::Half if self.has_c_literals() => Scalar::Half,
             FloatSuffix::Double => Scalar::F64,
             _ => Scalar::F32,

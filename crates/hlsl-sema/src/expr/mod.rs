@@ -6,6 +6,7 @@
 mod call;
 mod candidates;
 mod conversion;
+mod decltype;
 mod equality;
 mod index;
 mod init;
@@ -60,6 +61,14 @@ impl Checker<'_> {
     pub(crate) fn discarded(&mut self, expr: ast::Expr<'_>) -> ExprId {
         let id = self.expr(expr);
         self.concrete(id)
+    }
+
+    /// Checks an expression for its type alone, so that its calls need no bodies.
+    pub(crate) fn unevaluated(&mut self, expr: ast::Expr<'_>) -> ExprId {
+        let outer = std::mem::replace(&mut self.frame.is_unevaluated, true);
+        let id = self.expr(expr);
+        self.frame.is_unevaluated = outer;
+        id
     }
 
     /// Checks the condition of a statement, giving a `bool`.

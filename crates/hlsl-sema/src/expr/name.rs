@@ -5,10 +5,11 @@ use hlsl_syntax::ast;
 use crate::{
     builtin_types,
     checker::Checker,
+    decl::Modifiers,
     hir::{ExprId, ExprKind, Value},
     intrinsics::{self, Namespace},
     resolve_value::Resolved,
-    types::Type,
+    types::{TemplateArg, Type},
 };
 
 impl Checker<'_> {
@@ -27,8 +28,12 @@ impl Checker<'_> {
         if !path.segments().map(|segment| segment.name.text()).eq(["std", "is_same", "value"]) {
             return None;
         }
+        // Unlike C++'s, it sees through references.
+        let referred = |arg: &TemplateArg| (arg.unqualified(), arg.qualifiers() - Modifiers::REFERENCE);
         Some(match self.template_args(path.segments().nth(1)?.args).as_deref() {
-            Some([a, b]) => self.add(ExprKind::Literal(Value::Bool(a == b)), Type::BOOL, path.offset()),
+            Some([a, b]) => {
+                self.add(ExprKind::Literal(Value::Bool(referred(a) == referred(b))), Type::BOOL, path.offset())
+            }
             Some(_) => self.fail(path.offset(), "'std::is_same' takes two types"),
             None => self.error_expr(path.offset()),
         })

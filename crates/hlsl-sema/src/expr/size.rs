@@ -15,7 +15,7 @@ impl Checker<'_> {
         let ty = match sizeof.ty() {
             Some(ty) => self.resolve_type_id(ty),
             None => {
-                let operand = self.expr(sizeof.operand());
+                let operand = self.unevaluated(sizeof.operand());
                 self.ty(operand).clone()
             }
         };

@@ -6,7 +6,6 @@ use crate::{
     const_eval,
     decl::{Modifiers, StructDef},
     hir::Value,
-    lookup::Found,
     scope::Entity,
     types::{Scalar, TemplateArg, Type},
 };
@@ -14,20 +13,17 @@ use hlsl_syntax::ast::{self, TemplateParam};
 use std::sync::Arc;
 
 impl Checker<'_> {
-    /// Resolves a type between `<` and `>`. A template's bare name gives an incomplete struct that stands for it.
+    /// Resolves a type between `<` and `>`. A template's bare name gives its [stand-in](Template::stand_in).
     pub(crate) fn type_argument(&mut self, id: ast::TypeId<'_>) -> (Type, Modifiers) {
         if let ast::Type::Named(path) = id.ty()
             && path.segments().all(|segment| segment.args.is_none())
             && let Some((qualifier, segment)) = self.split_path(path)
-            && let Found::Entities(entities) = self.search_in(&qualifier, segment.name.text())
-            && let Some(Entity::Template(template)) = entities.last()
-            && self.enclosing_instance(template).is_none()
+            && let Some(template) = self.search_in(&qualifier, segment.name.text()).template()
+            && self.enclosing_instance(&template).is_none()
         {
-            let mut def = StructDef::incomplete(template.id, &template.name, &template.scope, template.loc);
-            def.instance = Some(Instance { template: template.clone(), args: Arc::default() });
-            return (Type::Struct(Arc::new(def)), Modifiers::empty());
+            return (template.stand_in(), Modifiers::empty());
         }
-        self.qualified_type_id(id)
+        self.mentioned_type_id(id)
     }
 
     /// Gives each parameter of `template` its argument or else its default. `None` has been reported at `offset`.
@@ -43,7 +39,7 @@ impl Checker<'_> {
         for (index, param) in node.params().enumerate() {
             let given = args.get(index).cloned().flatten();
             let bound = match (param, given) {
-                (TemplateParam::Type(_), Some(TemplateArg::Type(ty))) => Ok(bound_type(ty)),
+                (TemplateParam::Type(_), Some(arg)) if let Some(entity) = type_entity(&arg) => Ok((arg, entity)),
                 (_, Some(placeholder @ TemplateArg::Type(Type::Error))) => {
                     Ok((placeholder, Entity::Constant(Type::Error, Value::Int(0))))
                 }
@@ -79,12 +75,16 @@ impl Checker<'_> {
     ) -> Result<(TemplateArg, Entity), Option<&'static str>> {
         const TOO_FEW: Option<&str> = Some("too few template arguments");
         match (param, given) {
-            (TemplateParam::Type(param), None) => match self.type_argument(param.default().ok_or(TOO_FEW)?).0 {
-                Type::Error => Err(None),
-                ty => Ok(bound_type(ty)),
-            },
-            (TemplateParam::Type(_), Some(_)) => Err(Some("a value is given where a type is needed")),
-            (TemplateParam::Value(_), Some(TemplateArg::Type(_))) => {
+            (TemplateParam::Type(param), None) => {
+                let (ty, modifiers) = self.type_argument(param.default().ok_or(TOO_FEW)?);
+                let arg = (!ty.is_error()).then(|| TemplateArg::qualified(ty, modifiers)).ok_or(None)?;
+                self.bind_arg(TemplateParam::Type(param), Some(arg))
+            }
+            (TemplateParam::Type(_), Some(arg)) => {
+                let entity = type_entity(&arg).ok_or(Some("a value is given where a type is needed"))?;
+                Ok((arg, entity))
+            }
+            (TemplateParam::Value(_), Some(arg)) if arg.as_type().is_some() => {
                 Err(Some("a type is given where a value is needed"))
             }
             (TemplateParam::Value(param), given) => {
@@ -106,13 +106,22 @@ impl Checker<'_> {
     }
 }
 
-/// A type argument and what its parameter's name then means: a template, if the type only stands for one.
-pub(super) fn bound_type(ty: Type) -> (TemplateArg, Entity) {
+/// What a parameter's name means if its argument is a type: a template, if the type only stands for one.
+fn type_entity(arg: &TemplateArg) -> Option<Entity> {
+    let ty = arg.as_type()?;
     let stood_for =
         ty.as_struct().and_then(|def| def.instance.as_ref().filter(|instance| instance.template.id == def.id));
-    let entity = match stood_for {
+    Some(match stood_for {
         Some(instance) => Entity::Template(instance.template.clone()),
-        None => Entity::Type(ty.clone(), Modifiers::empty()),
-    };
-    (TemplateArg::Type(ty), entity)
+        None => Entity::Type(ty.clone(), arg.qualifiers()),
+    })
+}
+
+impl Template {
+    /// An incomplete struct that stands for the template, where that is itself an argument.
+    pub(super) fn stand_in(self: &Arc<Self>) -> Type {
+        let mut def = StructDef::incomplete(self.id, &self.name, &self.scope, self.loc);
+        def.instance = Some(Instance { template: self.clone(), args: Arc::default() });
+        Type::Struct(Arc::new(def))
+    }
 }

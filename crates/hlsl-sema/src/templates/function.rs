@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use hlsl_syntax::ast::{self, Decl, TemplateParam};
 
-use super::{Template, arguments::bound_type, deduce::Deduction, innermost, param_name};
+use super::{Template, deduce::Deduction, innermost, param_name};
 use crate::{
     checker::Checker,
-    decl::{DeclId, Function, StructDef},
+    decl::{DeclId, Function, Modifiers, StructDef},
     scope::{Callable, Entity, Scope},
     types::{TemplateArg, Type},
 };
@@ -36,15 +36,12 @@ impl Checker<'_> {
     ) -> Option<Function> {
         let node = template.node()?;
         let function = function_of(node)?;
-        let mut deduction = Deduction::new(node, explicit);
+        let mut deduction = Deduction::new(node, &template.scope, explicit);
         for (param, arg) in function.params().zip(args) {
-            match self.alias_arguments(template, param.ty(), arg) {
-                Some((written, actual)) => deduction.match_args(written, &actual),
-                None => deduction.match_type(param.ty(), param.dimensions(), arg),
-            }
+            deduction.match_type(self, param.ty(), param.dimensions(), (arg, Modifiers::empty()));
         }
         if let Some(result) = result {
-            deduction.match_type(function.ty(), function.dimensions(), result);
+            deduction.match_type(self, function.ty(), function.dimensions(), (result, Modifiers::empty()));
         }
         if deduction.has_conflict || args.len() > function.params().count() {
             return None;
@@ -56,24 +53,6 @@ impl Checker<'_> {
                 checker.signature(function, &bindings.args)
             })
         })
-    }
-
-    /// If a parameter's type is an alias template: the arguments written there, and those that would give `actual`.
-    fn alias_arguments<'t>(
-        &self,
-        template: &Template,
-        ty: ast::Type<'t>,
-        actual: &Type,
-    ) -> Option<(ast::TemplateArgs<'t>, Vec<TemplateArg>)> {
-        let ast::Type::Named(path) = ty else { return None };
-        let segment = path.segments().last()?;
-        let written = segment.args?;
-        let alias = template.scope.levels().find_map(|(owner, _)| self.primary(owner, segment.name.text()))?;
-        let node = alias.node()?;
-        let Decl::Alias(decl) = node.decl()? else { return None };
-        let mut deduction = Deduction::new(node, &[]);
-        deduction.match_type(decl.ty()?.ty(), decl.ty()?.dimensions(), actual);
-        Some((written, deduction.args.into_iter().map_while(|arg| arg).collect()))
     }
 
     /// `template <> float f<float>(float x) { ... }`: a plain function with the id of the instance that it replaces.
@@ -157,8 +136,8 @@ impl Checker<'_> {
         let mut pairs: Vec<(TemplateParam<'_>, TemplateArg)> = Vec::new();
         if let Some(written) = segment.args {
             let outer = head.take()?;
-            let mut deduction = Deduction::new(outer, &[]);
-            deduction.match_args(written, owner.template_args());
+            let mut deduction = Deduction::new(outer, &template.scope, &[]);
+            deduction.match_args(self, written, owner.template_args());
             pairs =
                 outer.params().zip(deduction.args).map(|(param, arg)| Some((param, arg?))).collect::<Option<_>>()?;
             head = if let Decl::Template(inner) = outer.decl()? { Some(inner) } else { None };
@@ -166,10 +145,7 @@ impl Checker<'_> {
         pairs.extend(head.into_iter().flat_map(|head| head.params()).zip(own_args.iter().cloned()));
         let inside = owner.enclosing.structure(owner);
         let names = self.in_frame(template.source.clone(), inside.clone(), |checker| {
-            let entity = |(param, arg)| match arg {
-                TemplateArg::Type(ty) => Some((param_name(param).into(), bound_type(ty).1)),
-                value => Some((param_name(param).into(), checker.bind_arg(param, Some(value)).ok()?.1)),
-            };
+            let entity = |(param, arg)| Some((param_name(param).into(), checker.bind_arg(param, Some(arg)).ok()?.1));
             pairs.into_iter().map(entity).collect::<Option<_>>()
         })?;
         let scope = inside.with_bindings(names, DeclId(crate::fingerprint::fingerprint((owner.id, own_args))), true);

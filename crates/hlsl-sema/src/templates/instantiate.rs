@@ -2,17 +2,62 @@
 
 use std::sync::Arc;
 
-use hlsl_syntax::ast::{self, Decl};
+use hlsl_syntax::{
+    Loc,
+    ast::{self, Decl},
+};
 
 use super::{Bindings, Instance, Template, TemplateKind, deduce::Deduction, pattern};
 use crate::{
     checker::Checker,
     decl::{DeclId, Modifiers, StructDef},
-    scope::Entity,
+    fingerprint::fingerprint,
+    scope::{Entity, Scope},
     types::{TemplateArg, Type},
 };
 
+/// The most requests that a fault lists, of those that led to its instance.
+const MAX_NOTED_REQUESTS: usize = 8;
+
+impl Instance {
+    /// The struct before its members are declared.
+    fn head(self, enclosing: &Scope, loc: Loc) -> Arc<StructDef> {
+        let mut head =
+            StructDef::incomplete(self.template.instance_id(&self.args), &self.template.name, enclosing, loc);
+        let types = || self.args.iter().filter_map(TemplateArg::as_type);
+        head.depth += types().map(Type::depth).max().unwrap_or(0);
+        head.content_hash = fingerprint((head.id, types().map(Type::content_hash).collect::<Vec<_>>()));
+        head.instance = Some(self);
+        Arc::new(head)
+    }
+}
+
 impl Checker<'_> {
+    /// As [`Self::instantiate`], but leaves the instance of a struct incomplete unless it has been made already.
+    pub(crate) fn name_instance(
+        &mut self,
+        template: &Arc<Template>,
+        args: Vec<TemplateArg>,
+        offset: u32,
+    ) -> Option<Entity> {
+        if template.kind != TemplateKind::Struct {
+            return self.instantiate(template, args, offset);
+        }
+        if let Some(known) = self.instances.get(&template.instance_id(&args)) {
+            return Some(known.clone());
+        }
+        let primary = self.latest_declaration(template);
+        let bindings = self.bind_with_any_defaults(&primary, args, offset)?;
+        let instance = Instance { template: primary.clone(), args: bindings.args.into() };
+        let head = Type::Struct(instance.head(&primary.scope, primary.loc));
+        Some(Entity::Type(self.within_limits(head, offset), Modifiers::empty()))
+    }
+
+    fn latest_declaration(&self, template: &Arc<Template>) -> Arc<Template> {
+        let latest = self.primary(template.scope.owner(), &template.name);
+        latest.filter(|latest| latest.id == template.id).unwrap_or_else(|| template.clone())
+    }
+
     /// The type or variable that `template` gives for `args`. `None` has been reported.
     pub(crate) fn instantiate(
         &mut self,
@@ -23,9 +68,11 @@ impl Checker<'_> {
         if let Some(known) = self.instances.get(&template.instance_id(&args)) {
             return Some(known.clone());
         }
-        let owner = template.scope.owner();
-        let primary =
-            self.primary(owner, &template.name).filter(|latest| latest.id == template.id).unwrap_or(template.clone());
+        // The members of an instance come with it, and so do its member templates' specialisations.
+        if let Some(outer) = template.scope.enclosing_struct().filter(|_| template.scope.is_generic()) {
+            self.with_members(outer);
+        }
+        let primary = self.latest_declaration(template);
         let bindings = self.bind_with_any_defaults(&primary, args, offset)?;
         let id = primary.instance_id(&bindings.args);
         if let Some(known) = self.instances.get(&id) {
@@ -44,20 +91,25 @@ impl Checker<'_> {
             },
             _ => None,
         });
+        let (requested, faults) = (self.loc(offset), &mut self.out.diagnostics);
+        for fault in faults[first_fault..].iter_mut().filter(|fault| fault.notes.len() < MAX_NOTED_REQUESTS) {
+            fault.note(requested, format!("in the instance of '{}' that is requested here", chosen.name));
+        }
         // An alias's faults are those of whoever names it, so that they can rule out an overload.
-        if chosen.kind != TemplateKind::Alias || self.out.diagnostics.len() == first_fault {
-            let requested = self.loc(offset);
-            for mut diagnostic in self.out.diagnostics.drain(first_fault..) {
-                diagnostic.note(requested, format!("in the instance of '{}' that is requested here", chosen.name));
-                self.instance_diagnostics.push(diagnostic);
-            }
+        if chosen.kind != TemplateKind::Alias || faults.len() == first_fault {
+            self.instance_diagnostics.extend(faults.drain(first_fault..));
             self.instances.extend(entity.clone().map(|entity| (id, entity)));
         }
         entity
     }
 
     /// Defaults may stand on any one declaration of a template.
-    fn bind_with_any_defaults(&mut self, primary: &Template, args: Vec<TemplateArg>, offset: u32) -> Option<Bindings> {
+    pub(super) fn bind_with_any_defaults(
+        &mut self,
+        primary: &Template,
+        args: Vec<TemplateArg>,
+        offset: u32,
+    ) -> Option<Bindings> {
         let mut args: Vec<_> = args.into_iter().map(Some).collect();
         if args.len() < primary.node()?.params().count() {
             let completed =
@@ -105,17 +157,13 @@ impl Checker<'_> {
     ) -> Option<Bindings> {
         let node = template.node()?;
         let written = pattern(node.decl()?)?;
-        // Arguments lose their `const`, so a pattern that asks for it fits none.
-        let is_const = |id: ast::TypeId<'_>| id.modifiers().any(|(modifier, _)| modifier == ast::Modifier::Const);
-        if written.args().any(|arg| matches!(arg, ast::TemplateArg::Type(id) if is_const(id))) {
-            return None;
-        }
-        let mut deduction = Deduction::new(node, &[]);
-        deduction.match_args(written, args);
+        let mut deduction = Deduction::new(node, &template.written_in, &[]);
+        deduction.match_args(self, written, args);
         let bindings = self.bind_args(template, &deduction.args, offset)?;
-        let substituted = self.inside_template(template, bindings.scope(template), offset, |checker| {
-            checker.template_args(Some(written))
-        })?;
+        let scope =
+            template.written_in.with_bindings(bindings.names.clone(), template.instance_id(&bindings.args), true);
+        let substituted =
+            self.inside_template(template, scope, offset, |checker| checker.template_args(Some(written)))?;
         (self.bind_with_any_defaults(primary, substituted, offset)?.args == args).then_some(bindings)
     }
 
@@ -127,9 +175,7 @@ impl Checker<'_> {
         instance: Instance,
     ) -> Entity {
         let entity = |def: &Arc<StructDef>| Entity::Type(Type::Struct(def.clone()), Modifiers::empty());
-        let mut head = StructDef::incomplete(id, &template.name, &self.frame.scope, template.loc);
-        head.instance = Some(instance);
-        let head = Arc::new(head);
+        let head = instance.head(&self.frame.scope, template.loc);
         if !node.is_definition() {
             return entity(&head);
         }
@@ -144,6 +190,19 @@ impl Checker<'_> {
         let (mut var, _) = self.variable(&shared, declarator);
         var.modifiers |= Modifiers::STATIC;
         Entity::Global(self.global(id, var, declarator.initializer(), None))
+    }
+
+    /// The struct that `template <...> struct S<T>::name { ... };` defines for the instance being declared.
+    pub(crate) fn define_struct_from_outside(&mut self, head: &Arc<StructDef>) -> Option<Type> {
+        let owner = self.frame.scope.enclosing_struct()?.clone();
+        self.member_definitions(&head.name).into_iter().find_map(|template| {
+            let Decl::Var(decl) = template.node()?.decl()? else { return None };
+            let ast::Type::Struct(node) = decl.ty() else { return None };
+            let scope = self.member_scope(&template, node.qualifier()?, &owner, &[])?;
+            let head = Arc::new(StructDef::incomplete(head.id, &head.name, &scope, template.loc));
+            let define = |checker: &mut Self| Some(checker.define_struct(node, &head, |_, _| {}));
+            self.inside_template(&template, scope, head.loc.offset, define)
+        })
     }
 
     /// The initialiser that `template <...> T S<T>::name = ...;` gives a static member of the instance being declared.

@@ -23,10 +23,8 @@ use crate::{
     types::TemplateArg,
 };
 
-/// How deeply instances of functions may call further instances.
-pub const MAX_TEMPLATE_DEPTH: u32 = 256;
-/// How deeply instances of structs, aliases and variables may name further instances, each taking about 10 KB of stack.
-pub const MAX_STRUCT_TEMPLATE_DEPTH: u32 = 64;
+/// How deeply instances may ask for further instances: twice what DXC allows.
+pub const MAX_TEMPLATE_DEPTH: u32 = 512;
 /// How many instances of structs one declaration or body may ask for, and of functions one unit.
 pub const MAX_INSTANCES: usize = 50_000;
 
@@ -42,11 +40,11 @@ pub struct Template {
     pub(crate) is_definition: bool,
     /// How much of its pattern is fixed. Of two templates that fit, the higher is the more specialised.
     pub(crate) specificity: u32,
-    /// The arguments of a full specialisation.
-    exact: Option<Vec<TemplateArg>>,
     source: Source,
     offset: u32,
     scope: Scope,
+    /// Where the names in its pattern are looked up: not `scope`, for `struct ns::S<T[2]>`.
+    written_in: Scope,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -87,14 +85,14 @@ fn param_name(param: TemplateParam<'_>) -> &str {
     name.map_or("", ast::Token::text)
 }
 
-/// The declaration under any number of `template <...>` heads.
-fn innermost(mut node: ast::Template<'_>) -> Option<Decl<'_>> {
-    loop {
-        match node.decl()? {
-            Decl::Template(inner) => node = inner,
-            decl => return Some(decl),
-        }
-    }
+/// Each `template <...>` before one declaration, outermost first.
+fn heads(node: ast::Template<'_>) -> impl Iterator<Item = ast::Template<'_>> {
+    std::iter::successors(Some(node), |head| if let Decl::Template(inner) = head.decl()? { Some(inner) } else { None })
+}
+
+/// The declaration under any number of heads.
+fn innermost(node: ast::Template<'_>) -> Option<Decl<'_>> {
+    heads(node).last()?.decl()
 }
 
 /// The arguments after the name of a specialisation.
@@ -139,17 +137,25 @@ impl Checker<'_> {
         let (Some(args), Some(_), true) = (outer.args, inner.args, self.frame.scope.is_generic()) else { return };
         let is_current = self.frame.scope.enclosing_struct().is_some_and(|def| def.name == outer.name.text());
         let is_marked = path.syntax().children().any(|token| token.kind() == SyntaxKind::TemplateKw);
-        let is_parameter = |token: ast::Token<'_>| {
-            let binds = |kind: &ScopeKind| matches!(kind, ScopeKind::Bindings(names) if names.iter().any(|(name, _)| name == token.text()));
-            self.frame.scope.levels().any(|(_, kind)| binds(kind))
-        };
-        if !is_current && !is_marked && args.syntax().descendants().any(is_parameter) {
+        if !is_current && !is_marked && self.mentions_parameter(args.syntax()) {
             let message = format!(
                 "use the 'template' keyword before '{}', which depends on a template's parameter",
                 inner.name.text()
             );
             self.error(inner.name.offset(), message);
         }
+    }
+
+    /// Whether a piece of syntax names a parameter of a template around it.
+    pub(crate) fn mentions_parameter(&self, syntax: ast::Element<'_>) -> bool {
+        let is_parameter = |token: ast::Token<'_>| {
+            self.frame.scope.levels().any(|(_, kind)| match kind {
+                ScopeKind::Bindings(names) => names.iter().any(|(name, _)| name == token.text()),
+                _ => false,
+            })
+        };
+        let is_name = |part: &ast::Element<'_>| part.is_token();
+        self.frame.scope.is_generic() && syntax.descendants().filter(is_name).any(is_parameter)
     }
 
     fn primary(&self, owner: DeclId, name: &str) -> Option<Arc<Template>> {
@@ -160,32 +166,38 @@ impl Checker<'_> {
     }
 
     /// Runs `check` on the syntax of `template`, within the limit on nested instantiation.
-    fn inside_template<T>(
+    fn inside_template<T: Send>(
         &mut self,
         template: &Template,
         scope: Scope,
         offset: u32,
-        check: impl FnOnce(&mut Self) -> Option<T>,
+        check: impl FnOnce(&mut Self) -> Option<T> + Send,
     ) -> Option<T> {
-        // An instantiation takes several times the stack of a nested expression.
+        // An instantiation takes about 10 KB of stack, several times as much as a nested expression.
         const WEIGHT: u32 = 5;
-        if self.template_depth >= MAX_STRUCT_TEMPLATE_DEPTH || self.instances.len() >= MAX_INSTANCES {
-            let message = too_many_instances(&template.name, MAX_STRUCT_TEMPLATE_DEPTH);
-            self.instance_diagnostics.push(crate::Diagnostic::error(self.loc(offset), message));
-            self.is_exhausted = true;
-        }
         if self.is_exhausted {
             return None;
         }
-        self.depth += WEIGHT;
-        self.template_depth += 1;
-        let result = self.in_frame(template.source.clone(), scope, check);
-        self.depth -= WEIGHT;
-        self.template_depth -= 1;
-        result
+        let is_allowed = self.template_depth < MAX_TEMPLATE_DEPTH && self.instances.len() < MAX_INSTANCES;
+        let deeper = |checker: &mut Self| {
+            checker.depth += WEIGHT;
+            checker.template_depth += 1;
+            let result = checker.in_frame(template.source.clone(), scope, check);
+            checker.depth -= WEIGHT;
+            checker.template_depth -= 1;
+            result
+        };
+        is_allowed.then(|| self.with_enough_stack(deeper)).flatten().unwrap_or_else(|| {
+            self.instance_diagnostics
+                .push(crate::Diagnostic::error(self.loc(offset), too_many_instances(&template.name)));
+            self.is_exhausted = true;
+            None
+        })
     }
 }
 
-pub(crate) fn too_many_instances(name: &str, max_depth: u32) -> String {
-    format!("instantiating '{name}' passes the limit of {max_depth} nested or {MAX_INSTANCES} instances in all")
+pub(crate) fn too_many_instances(name: &str) -> String {
+    format!(
+        "instantiating '{name}' passes the limit of {MAX_TEMPLATE_DEPTH} nested or {MAX_INSTANCES} instances in all"
+    )
 }

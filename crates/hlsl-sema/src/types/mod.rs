@@ -8,7 +8,7 @@ use std::{fmt, sync::Arc};
 pub use object::{Access, ObjectKind, ObjectType, TextureShape, Topology};
 pub use scalar::Scalar;
 
-use crate::decl::{EnumDef, StructDef};
+use crate::decl::{EnumDef, Modifiers, StructDef};
 
 /// A type without qualifiers. Cloning is cheap, and structs and enums compare by id.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -51,23 +51,36 @@ pub enum Major {
 pub enum TemplateArg {
     /// A type.
     Type(Type),
+    /// A type that is `const`, `volatile` or a reference. Built-in templates never have one.
+    Qualified(Type, Modifiers),
     /// An integer, `bool` or enum value.
     Int(i64),
 }
 
 impl TemplateArg {
+    /// A type with those of its `modifiers` that set one instance apart from another.
+    pub(crate) fn qualified(ty: Type, modifiers: Modifiers) -> TemplateArg {
+        let qualifiers = modifiers & (Modifiers::CONST | Modifiers::VOLATILE | Modifiers::REFERENCE);
+        if qualifiers.is_empty() { TemplateArg::Type(ty) } else { TemplateArg::Qualified(ty, qualifiers) }
+    }
+
+    pub(crate) fn qualifiers(&self) -> Modifiers {
+        if let TemplateArg::Qualified(_, qualifiers) = self { *qualifiers } else { Modifiers::empty() }
+    }
+
+    pub(crate) fn unqualified(&self) -> TemplateArg {
+        self.as_type().map_or_else(|| self.clone(), |ty| TemplateArg::Type(ty.clone()))
+    }
+
     /// The value, if this is not a type.
     pub fn as_int(&self) -> Option<i64> {
-        match self {
-            TemplateArg::Int(value) => Some(*value),
-            TemplateArg::Type(_) => None,
-        }
+        if let TemplateArg::Int(value) = self { Some(*value) } else { None }
     }
 
     /// The type, if this is one.
     pub fn as_type(&self) -> Option<&Type> {
         match self {
-            TemplateArg::Type(ty) => Some(ty),
+            TemplateArg::Type(ty) | TemplateArg::Qualified(ty, _) => Some(ty),
             TemplateArg::Int(_) => None,
         }
     }
@@ -241,6 +254,10 @@ impl fmt::Display for TemplateArg {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             TemplateArg::Type(ty) => ty.fmt(f),
+            TemplateArg::Qualified(ty, qualifiers) => {
+                qualifiers.iter_names().try_for_each(|(name, _)| write!(f, "{} ", name.to_ascii_lowercase()))?;
+                ty.fmt(f)
+            }
             TemplateArg::Int(value) => value.fmt(f),
         }
     }
@@ -251,10 +268,8 @@ fn write_arguments<'a>(f: &mut fmt::Formatter<'_>, args: impl Iterator<Item = &'
     const MAX_SHOWN_DEPTH: u32 = 6;
     let mut separator = "<";
     for arg in args {
-        match arg {
-            TemplateArg::Type(Type::Struct(def)) if def.depth > MAX_SHOWN_DEPTH => {
-                write!(f, "{separator}{}", def.name)?
-            }
+        match arg.as_type() {
+            Some(Type::Struct(def)) if def.depth > MAX_SHOWN_DEPTH => write!(f, "{separator}{}", def.name)?,
             _ => write!(f, "{separator}{arg}")?,
         }
         separator = ", ";

@@ -161,7 +161,12 @@ impl<'a> Declarator<'a> {
         self.0.child(SyntaxKind::Qualifier).and_then(View::cast)
     }
 
-    /// The expression after `=`.
+    /// Whether parameters follow the name, as in `typedef float F(int);`.
+    pub fn is_function(self) -> bool {
+        self.0.has(SyntaxKind::Parameters)
+    }
+
+    /// The expression after `=`, or the one in parentheses in `int a(1);`.
     pub fn initializer(self) -> Option<Expr<'a>> {
         self.0.first()
     }

@@ -32,14 +32,18 @@ macro_rules! views {
     )*};
 }
 
-/// Declares an enum of views.
+/// Declares an enum of views. A last variant after `else` takes whatever its view does.
 macro_rules! view_enum {
-    ($(#[$doc:meta])* $name:ident { $($variant:ident($view:ident): $($kind:ident)|+,)* }) => {
+    (
+        $(#[$doc:meta])* $name:ident { $($variant:ident($view:ident): $($kind:ident)|+,)* }
+        $(else $other:ident($other_view:ident))?
+    ) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug)]
         #[allow(missing_docs)]
         pub enum $name<'a> {
             $($variant($view<'a>),)*
+            $($other($other_view<'a>),)?
         }
 
         impl<'a> View<'a> for $name<'a> {
@@ -47,7 +51,7 @@ macro_rules! view_enum {
             fn cast(element: Element<'a>) -> Option<Self> {
                 match element.kind() {
                     $($(SyntaxKind::$kind)|+ => $view::cast(element).map(Self::$variant),)*
-                    _ => None,
+                    _ => None$(.or($other_view::cast(element).map(Self::$other)))?,
                 }
             }
 
@@ -55,6 +59,7 @@ macro_rules! view_enum {
             fn syntax(self) -> Element<'a> {
                 match self {
                     $(Self::$variant(view) => view.syntax(),)*
+                    $(Self::$other(view) => view.syntax(),)?
                 }
             }
         }

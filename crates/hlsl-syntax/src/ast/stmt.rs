@@ -8,7 +8,6 @@ view_enum! {
     Stmt {
         Block(Block): Block,
         Expr(ExprStmt): ExprStmt,
-        Decl(Decl): VarDecl | Function | Typedef | Alias | Using | Cbuffer | Namespace | Template | StaticAssert,
         If(If): If,
         For(For): For,
         While(While): While,
@@ -18,16 +17,14 @@ view_enum! {
         Jump(Jump): Jump,
         Return(Return): Return,
         Empty(Element): EmptyStmt,
-    }
+    } else Decl(Decl)
 }
 
 view_enum! {
     /// What an `if`, a loop or a `switch` tests.
     Condition {
         Decl(VarDecl): VarDecl,
-        Expr(Expr): NameRef | Path | Number | Char | String | StringList | TrueKw | FalseKw | ThisKw | Paren | Prefix
-            | Postfix | Binary | Conditional | Call | Construct | Cast | Member | Index | Sizeof | MissingExpr,
-    }
+    } else Expr(Expr)
 }
 
 views! {
@@ -35,8 +32,8 @@ views! {
     Block: Block;
     /// `e;`.
     ExprStmt: ExprStmt;
-    /// `if (c) a else b`.
-    If: If;
+    /// `if (c) a else if (d) b else c`, or one of the arms after its first.
+    If: If | ElseIf;
     /// `for (init; c; step) body`.
     For: For;
     /// `while (c) body` or `do body while (c);`.
@@ -101,7 +98,12 @@ impl<'a> If<'a> {
         statement_after(self.0, SyntaxKind::RParen)
     }
 
-    /// The statement after `else`.
+    /// Itself, and then each `else if`. The arms of a chain lie side by side, however long it is.
+    pub fn arms(self) -> impl Iterator<Item = If<'a>> {
+        std::iter::once(self).chain(self.0.children().filter(|child| child.kind() == SyntaxKind::ElseIf).map(If))
+    }
+
+    /// The statement after the `else` that ends the chain.
     pub fn else_branch(self) -> Option<Stmt<'a>> {
         self.0.after(SyntaxKind::ElseKw).find_map(View::cast)
     }

@@ -18,9 +18,7 @@ view_enum! {
     /// One argument between `<` and `>`.
     TemplateArg {
         Type(TypeId): TypeId,
-        Expr(Expr): NameRef | Path | Number | Char | String | StringList | TrueKw | FalseKw | ThisKw | Paren | Prefix
-            | Postfix | Binary | Conditional | Call | Construct | Cast | Member | Index | Sizeof | MissingExpr,
-    }
+    } else Expr(Expr)
 }
 
 views! {
@@ -63,6 +61,11 @@ impl<'a> Path<'a> {
         self.0.children().next().is_some_and(|first| first.kind() == SyntaxKind::ColonColon)
     }
 
+    /// The `__decltype(e)` that it starts with, before its segments.
+    pub fn decltype(self) -> Option<Decltype<'a>> {
+        self.0.children().next().and_then(View::cast)
+    }
+
     /// Its parts, outermost first.
     pub fn segments(self) -> impl Iterator<Item = Segment<'a>> + Clone {
         let mut rest = self.simple().into_iter().chain(self.0.children());
@@ -100,6 +103,11 @@ impl<'a> StructDef<'a> {
     /// Its name, unless it is anonymous.
     pub fn name(self) -> Option<Token<'a>> {
         self.0.child(SyntaxKind::Name)
+    }
+
+    /// `Outer` in `struct Outer::Inner`.
+    pub fn qualifier(self) -> Option<Path<'a>> {
+        self.0.child(SyntaxKind::Qualifier).and_then(View::cast)
     }
 
     /// Whether the keyword is `interface`.

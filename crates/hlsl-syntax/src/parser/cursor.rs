@@ -29,8 +29,8 @@ pub(super) struct Parser<'a> {
     pub(super) recovering: bool,
     gave_up: bool,
     depth: usize,
-    /// Whether `>` closes template arguments rather than compares.
-    pub(super) in_template_args: bool,
+    /// The lists in angle brackets that are open within the innermost other bracket. In one, `>` does not compare.
+    pub(super) open_angles: usize,
     pub(super) scopes: Scopes<'a>,
     pub(super) oracle: &'a dyn Oracle,
 }
@@ -47,7 +47,7 @@ impl<'a> Parser<'a> {
             recovering: false,
             gave_up: false,
             depth: 0,
-            in_template_args: false,
+            open_angles: 0,
             scopes: Scopes::default(),
             oracle,
         }
@@ -256,12 +256,12 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// Runs `rule` with `>` as the end of template arguments, or as an operator.
+    /// Runs `rule` with `>` as an operator.
     #[inline]
-    pub(super) fn with_template_args(&mut self, inside: bool, rule: impl FnOnce(&mut Self)) {
-        let outer = std::mem::replace(&mut self.in_template_args, inside);
+    pub(super) fn outside_angles(&mut self, rule: impl FnOnce(&mut Self)) {
+        let outer = std::mem::take(&mut self.open_angles);
         rule(self);
-        self.in_template_args = outer;
+        self.open_angles = outer;
     }
 
     /// Takes `open`, items separated by commas, and `close`.
@@ -269,7 +269,7 @@ impl<'a> Parser<'a> {
     pub(super) fn list(&mut self, open: SyntaxKind, close: SyntaxKind, item: impl Fn(&mut Self)) {
         self.expect(open);
         if !self.at(close) {
-            self.with_template_args(false, |parser| {
+            self.outside_angles(|parser| {
                 item(parser);
                 // Only braces allow a comma at the end.
                 while parser.eat(Comma) && !(close == RBrace && parser.at(close)) {
@@ -346,7 +346,7 @@ impl<'a> Parser<'a> {
     pub(super) fn braced(&mut self, item: fn(&mut Self)) {
         if self.expect(LBrace) {
             self.recovering = false;
-            self.with_template_args(false, |parser| parser.sequence(item));
+            self.outside_angles(|parser| parser.sequence(item));
             self.expect(RBrace);
         }
     }

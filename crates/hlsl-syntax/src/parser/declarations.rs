@@ -103,7 +103,8 @@ impl Parser<'_> {
     }
 
     fn template_parameter(&mut self) {
-        let is_type = matches!(self.kind(), TypenameKw | ClassKw) && self.nth(2) != ColonColon && self.nth(2) != Lt;
+        let is_type = matches!(self.kind(), TypenameKw | ClassKw)
+            && !matches!((self.nth(1), self.nth(2)), (ColonColon, _) | (Ident, ColonColon | Lt));
         if !is_type && !self.at(TemplateKw) {
             return self.parameter();
         }
@@ -151,7 +152,7 @@ impl Parser<'_> {
             self.type_id();
         } else {
             _ = self.eat(NamespaceKw) || self.eat(TypenameKw);
-            if let Some(name) = self.name_ahead(0).filter(|name| name.kind != NameKind::Unknown) {
+            if let Some(name) = self.name_ahead(0).filter(|name| !name.kind.is_vague()) {
                 self.scopes.declare(self.nth_text(name.end - 1), name.kind);
             }
             self.path(NameRef, Path, usize::MAX);
@@ -174,6 +175,10 @@ impl Parser<'_> {
         self.bump();
         self.modifiers();
         self.type_specifier(NameKind::Type);
+        self.typedef_names()
+    }
+
+    fn typedef_names(&mut self) -> SyntaxKind {
         let mark = self.start();
         self.declarators(mark, NameKind::Type);
         self.semicolon();
@@ -193,12 +198,19 @@ impl Parser<'_> {
         if defines_type && self.eat(Semicolon) {
             return VarDecl;
         }
+        // As in C, `typedef` may follow the type. After a struct's braces it may also start the next declaration.
+        if self.at(TypedefKw) && !(defines_type && self.nth(2).is_word()) {
+            self.bump();
+            return self.typedef_names();
+        }
+        let parenthesized = self.past_parenthesized_name(0);
         // What follows `struct S {}` and looks like a declaration of its own is one.
-        if defines_type && (!self.at(Ident) || self.nth(1) == Ident) && !self.at(OperatorKw) {
+        if defines_type && (!self.at(Ident) || self.nth(1) == Ident) && !self.at(OperatorKw) && parenthesized.is_none()
+        {
             self.expect(Semicolon);
             return VarDecl;
         }
-        if self.at(LParen) {
+        if self.at(LParen) && parenthesized.is_none() {
             self.error("expected a name; functions need a result type, and HLSL has no constructors");
             self.parameters_and_body();
             return Error;
@@ -207,9 +219,10 @@ impl Parser<'_> {
         let mark = self.start();
         self.qualifier(Qualifier);
         let is_function = match (self.kind(), self.nth(1)) {
-            (OperatorKw, _) | (Ident, LParen) => true,
+            (OperatorKw, _) => true,
+            (Ident, LParen) => !self.starts_value(2),
             (Ident, Lt) => self.past_angles(1).is_some_and(|end| self.nth(end) == LParen),
-            _ => false,
+            _ => parenthesized.is_some_and(|end| self.nth(end) == LParen),
         };
         if is_function {
             return self.function(templated);
@@ -217,6 +230,31 @@ impl Parser<'_> {
         self.declarators(mark, templated.value_kind());
         self.semicolon();
         VarDecl
+    }
+
+    /// Whether what is `ahead`, after `T name(`, is surely an initial value and no parameter.
+    fn starts_value(&self, ahead: usize) -> bool {
+        match (self.nth(ahead), self.nth(ahead + 1)) {
+            (Ident, next) if matches!(next, RParen | Dot | LParen) || (Plus..=Shl).contains(&next) => {
+                self.classify(&[], self.nth_text(ahead)) == NameKind::Value
+            }
+            (kind, _) => matches!(kind, Number | Minus | Tilde | Bang | LParen | TrueKw | FalseKw | SizeofKw),
+        }
+    }
+
+    /// Takes a declared name through `name`, and the parentheses that may stand around it.
+    fn in_any_parentheses(&mut self, name: impl FnOnce(&mut Self)) {
+        let mut count = 0;
+        if self.past_parenthesized_name(0).is_some() {
+            while self.eat(LParen) {
+                count += 1;
+            }
+        }
+        name(self);
+        for _ in 0..count {
+            self.dimensions();
+            self.expect(RParen);
+        }
     }
 
     fn reject_pointer(&mut self) {
@@ -231,13 +269,19 @@ impl Parser<'_> {
         loop {
             // A bit-field that is only padding has no name.
             if (self.kind(), self.nth(1)) != (Colon, Number) {
-                self.declared_name(declares);
+                self.in_any_parentheses(|parser| parser.declared_name(declares));
             }
             if declares == NameKind::FunctionTemplate && self.at(Lt) {
                 self.template_args();
             }
+            if declares == NameKind::Type && self.at(LParen) {
+                self.node(Parameters, |parser| parser.scoped(|parser| parser.nested(Self::parameters)));
+            }
             self.suffixes();
-            if !self.effect_initializer() && (self.at(LBrace) || self.eat(Eq)) {
+            if declares != NameKind::Type && self.eat(LParen) {
+                self.assignment();
+                self.close(RParen);
+            } else if !self.effect_initializer() && (self.at(LBrace) || self.eat(Eq)) {
                 self.initializer();
             }
             self.finish(mark, Declarator);
@@ -249,14 +293,16 @@ impl Parser<'_> {
     }
 
     fn function(&mut self, templated: Templated) -> SyntaxKind {
-        if self.at(OperatorKw) {
-            self.operator_name(Name);
-        } else if templated == Templated::Yes {
-            self.declared_name(NameKind::FunctionTemplate);
-        } else {
-            // Not declared, because it may overload a template.
-            self.bump_as(Name);
-        }
+        self.in_any_parentheses(|parser| {
+            if parser.at(OperatorKw) {
+                parser.operator_name(Name);
+            } else if templated == Templated::Yes {
+                parser.declared_name(NameKind::FunctionTemplate);
+            } else {
+                // Not declared, because it may overload a template.
+                parser.bump_as(Name);
+            }
+        });
         if self.at(Lt) {
             self.template_args();
         }
@@ -265,11 +311,7 @@ impl Parser<'_> {
 
     fn parameters_and_body(&mut self) -> SyntaxKind {
         self.scoped(|parser| {
-            if parser.at(LParen) && parser.nth_text(1) == "void" && parser.nth(2) == RParen {
-                (0..3).for_each(|_| parser.bump());
-            } else {
-                parser.list(LParen, RParen, Self::parameter);
-            }
+            parser.parameters();
             if parser.nth_text(0) == "const" {
                 parser.bump_as(Ident);
             }
@@ -283,13 +325,21 @@ impl Parser<'_> {
         Function
     }
 
+    fn parameters(&mut self) {
+        if self.at(LParen) && self.nth_text(1) == "void" && self.nth(2) == RParen {
+            (0..3).for_each(|_| self.bump());
+        } else {
+            self.list(LParen, RParen, Self::parameter);
+        }
+    }
+
     fn parameter(&mut self) {
         self.node(Param, |parser| {
             parser.modifiers();
             parser.type_specifier(NameKind::Type);
             parser.reject_pointer();
-            if parser.kind().is_word() {
-                parser.declared_name(NameKind::Value);
+            if parser.kind().is_word() || parser.past_parenthesized_name(0).is_some() {
+                parser.in_any_parentheses(|parser| parser.declared_name(NameKind::Value));
             }
             parser.suffixes();
             if parser.eat(Eq) {

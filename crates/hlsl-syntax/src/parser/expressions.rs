@@ -18,7 +18,7 @@ impl Parser<'_> {
 
     pub(super) fn parenthesized_expression(&mut self) {
         self.expect(LParen);
-        self.with_template_args(false, Self::expression);
+        self.outside_angles(Self::expression);
         self.close(RParen);
     }
 
@@ -35,7 +35,7 @@ impl Parser<'_> {
         self.list(LParen, RParen, Self::initializer);
     }
 
-    fn assignment(&mut self) {
+    pub(super) fn assignment(&mut self) {
         let mark = self.start();
         self.conditional();
         if (Eq..=ShrEq).contains(&self.kind()) {
@@ -64,7 +64,7 @@ impl Parser<'_> {
         self.nested(Self::unary);
         while let Some(Infix::Op(op)) = Infix::from_kind(self.kind())
             && op.precedence() > floor
-            && !(self.in_template_args && matches!(self.kind(), Gt | Shr | GtEq))
+            && !(self.open_angles > 0 && self.closes_angles(0, self.open_angles))
         {
             self.bump();
             self.binary(op.precedence());
@@ -102,13 +102,13 @@ impl Parser<'_> {
 
     fn parenthesized_type(&mut self) {
         self.bump();
-        self.with_template_args(false, Self::type_id);
+        self.outside_angles(Self::type_id);
         self.close(RParen);
     }
 
     fn at_cast(&self) -> bool {
         if self.is_type_keyword(1) {
-            return true;
+            return self.is_type_id(1);
         }
         if !matches!(
             (self.nth(1), self.nth(2)),
@@ -118,7 +118,7 @@ impl Parser<'_> {
         }
         self.name_ahead(1).is_some_and(|name| match (name.kind, self.nth(name.end)) {
             // No operator is missing between the two only if this is a cast.
-            (NameKind::Unknown, RParen) => {
+            (kind, RParen) if kind.is_vague() => {
                 matches!(self.nth(name.end + 1), Ident | Number | LParen | Bang | Tilde | ThisKw | TrueKw | FalseKw)
             }
             (kind, next) => kind.is_type() && next != LParen,
@@ -140,6 +140,9 @@ impl Parser<'_> {
     }
 
     fn name_or_construction(&mut self) {
+        if self.is_lone_decltype(0) {
+            return self.construction();
+        }
         match self.name_ahead(0) {
             Some(name) if name.kind.is_type() => self.construction(),
             name => self.path(NameRef, Path, name.map_or(usize::MAX, |name| name.end)),
@@ -174,7 +177,7 @@ impl Parser<'_> {
             }
             LBracket => {
                 self.bump();
-                self.with_template_args(false, Self::expression);
+                self.outside_angles(Self::expression);
                 self.close(RBracket);
                 Index
             }
@@ -221,8 +224,7 @@ impl Parser<'_> {
             _ => false,
         };
         let is_swizzle = ["xyzw", "rgba"].iter().any(|letters| name.chars().all(|letter| letters.contains(letter)));
-        let is_shift = self.nth(end - 1) == Shr && (1..end).all(|inside| self.nth(inside) != Lt);
         let has_comma = (1..end).any(|inside| self.nth(inside) == Comma);
-        !((is_swizzle && has_comma) || is_shift || (1..end).any(suggests_comparisons))
+        !((is_swizzle && has_comma) || (1..end).any(suggests_comparisons))
     }
 }

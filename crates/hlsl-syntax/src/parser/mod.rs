@@ -29,6 +29,8 @@ pub enum NameKind {
     TypeTemplate,
     /// A function with at least one template among its overloads, or a variable template.
     FunctionTemplate,
+    /// A member of a scope that is not known yet, which can be a type or a value but no template.
+    NoTemplate,
     /// Nothing of that name is declared; the parser goes by the tokens that follow.
     Unknown,
 }

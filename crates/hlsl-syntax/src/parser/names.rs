@@ -1,13 +1,19 @@
 //! Names: what they mean to the grammar, looking past them, and parsing them.
 
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use super::{NameKind, Parser};
 use crate::SyntaxKind::{self, *};
 
 /// How far the parser looks for a closing bracket, in tokens. It keeps parsing linear.
 const MAX_LOOKAHEAD: usize = 512;
+
+/// Looking for a closing `>` asks what names mean only this many lists deep, so that no name is asked about often.
+const MAX_CLASSIFIED_DEPTH: usize = 8;
+
+/// The parts of a qualified name, without template arguments. A leading `::` is an empty first part.
+pub(super) type Parts<'a> = SmallVec<[&'a str; 4]>;
 
 /// The names that are declared in the text being parsed.
 #[derive(Default)]
@@ -17,6 +23,8 @@ pub(super) struct Scopes<'a> {
     hidden: Vec<(&'a str, Option<NameKind>)>,
     /// Types and templates of any scope, which a qualified name may reach.
     qualified: FxHashMap<&'a str, NameKind>,
+    /// The `a::b` of the `struct a::b::S` that is being defined.
+    owner: Parts<'a>,
 }
 
 impl<'a> Scopes<'a> {
@@ -55,6 +63,15 @@ impl NameKind {
     pub(super) fn is_type(self) -> bool {
         matches!(self, Self::Type | Self::TypeTemplate)
     }
+
+    /// Whether it is open if this is a type or a value.
+    pub(super) fn is_vague(self) -> bool {
+        matches!(self, Self::NoTemplate | Self::Unknown)
+    }
+
+    fn rules_out_args(self) -> bool {
+        matches!(self, Self::Value | Self::NoTemplate)
+    }
 }
 
 impl<'a> Parser<'a> {
@@ -69,6 +86,16 @@ impl<'a> Parser<'a> {
                 None => self.scopes.visible.remove(name),
             };
         }
+    }
+
+    /// Runs `rule` on the definition of a member of `owner`, where the other members need no qualifier.
+    pub(super) fn owned_by(&mut self, owner: Parts<'a>, rule: impl FnOnce(&mut Self)) {
+        if owner.is_empty() {
+            return rule(self);
+        }
+        let outer = std::mem::replace(&mut self.scopes.owner, owner);
+        rule(self);
+        self.scopes.owner = outer;
     }
 
     /// Takes the identifier that a declaration introduces.
@@ -86,18 +113,29 @@ impl<'a> Parser<'a> {
 
     pub(super) fn classify(&self, qualifiers: &[&str], name: &str) -> NameKind {
         if qualifiers.is_empty() {
-            return self.scopes.visible.get(name).copied().unwrap_or_else(|| self.oracle.classify(&[], name));
+            return self.scopes.visible.get(name).copied().unwrap_or_else(|| self.classify_outer(name));
         }
         match self.oracle.classify(qualifiers, name) {
-            NameKind::Unknown => self.scopes.qualified.get(name).copied().unwrap_or(NameKind::Unknown),
+            vague if vague.is_vague() => self.scopes.qualified.get(name).copied().unwrap_or(vague),
             known => known,
         }
     }
 
+    /// Classifies an unqualified name that the text does not declare.
+    fn classify_outer(&self, name: &str) -> NameKind {
+        let owner = &self.scopes.owner;
+        let lengths = (1..=owner.len().min(MAX_CLASSIFIED_DEPTH)).rev();
+        let mut in_owner = lengths.map(|length| self.oracle.classify(&owner[..length], name));
+        in_owner.find(|kind| !kind.is_vague()).unwrap_or_else(|| self.oracle.classify(&[], name))
+    }
+
     /// Looks past the name that starts `ahead`.
     pub(super) fn name_ahead(&self, mut ahead: usize) -> Option<NameAhead> {
-        let mut qualifiers = SmallVec::<[&str; 4]>::new();
-        if self.nth(ahead) == ColonColon {
+        let mut qualifiers = Parts::new();
+        if self.is_decltype(ahead) {
+            qualifiers.push(self.nth_text(ahead));
+            ahead = self.past_brackets(ahead + 1).filter(|&end| self.nth(end) == ColonColon)? + 1;
+        } else if self.nth(ahead) == ColonColon {
             qualifiers.push("");
             ahead += 1;
         }
@@ -114,7 +152,8 @@ impl<'a> Parser<'a> {
                 ahead = match kind {
                     NameKind::TypeTemplate | NameKind::FunctionTemplate => self.past_angles(ahead).unwrap_or(ahead + 1),
                     _ if is_marked => self.past_angles(ahead).unwrap_or(ahead + 1),
-                    NameKind::Value if !self.is_type_ahead(ahead + 1) => ahead,
+                    _ if kind.rules_out_args() && !self.is_type_ahead(ahead + 1) => ahead,
+                    _ if kind.is_vague() && self.is_type_ahead(ahead + 1) => self.past_angles(ahead).unwrap_or(ahead),
                     _ => self.past_guessed_template_args(ahead).unwrap_or(ahead),
                 };
             }
@@ -129,7 +168,7 @@ impl<'a> Parser<'a> {
     /// Whether the token `ahead` is an unqualified type that starts no expression.
     fn is_type_ahead(&self, ahead: usize) -> bool {
         self.nth(ahead) == Ident
-            && matches!(self.nth(ahead + 1), Comma | Gt)
+            && matches!(self.nth(ahead + 1), Comma | Gt | Shr)
             && self.classify(&[], self.nth_text(ahead)).is_type()
     }
 
@@ -148,26 +187,52 @@ impl<'a> Parser<'a> {
         (fits_next && !is_logic).then_some(end)
     }
 
-    /// Looks past the `>` that matches the `<` that is `ahead`. Half of a `>>` counts as all of it.
+    /// Whether the token `ahead` ends template arguments, given how many lists of them are `open`.
+    pub(super) fn closes_angles(&self, ahead: usize, open: usize) -> bool {
+        match self.nth(ahead) {
+            // As in `Log2<N >> 1>`.
+            Shr => open > 1 && self.nth(ahead + 1) != Number,
+            kind => kind == Gt,
+        }
+    }
+
+    /// Looks past the `>` that matches the `<` that is `ahead`. If that is the first half of a `>>`, stops at it.
     pub(super) fn past_angles(&self, ahead: usize) -> Option<usize> {
-        let (mut angles, mut brackets) = (0, 0);
-        for index in ahead..ahead + MAX_LOOKAHEAD {
+        // The name that ends at the last token, and those whose arguments are open.
+        let (mut name, mut open) = (Parts::new(), SmallVec::<[Parts<'a>; 4]>::new());
+        let mut brackets = 0;
+        for index in ahead + 1..ahead + MAX_LOOKAHEAD {
+            let before = self.nth(index - 1);
             match self.nth(index) {
                 Semicolon | LBrace | RBrace | CutBody | Eof => return None,
                 LParen | LBracket => brackets += 1,
                 RParen | RBracket if brackets == 0 => return None,
                 RParen | RBracket => brackets -= 1,
                 _ if brackets > 0 => {}
-                Lt => angles += 1,
-                Gt => angles -= 1,
-                Shr => angles -= 2,
+                Ident if matches!(before, ColonColon | TemplateKw) => name.push(self.nth_text(index)),
+                Ident => name = smallvec![self.nth_text(index)],
+                ColonColon if !matches!(before, Ident | Gt | Shr) => name = smallvec![""],
+                Lt if before == Ident && self.may_take_args(&name, index, open.len()) => {
+                    open.push(std::mem::take(&mut name));
+                }
+                kind if self.closes_angles(index, self.open_angles + open.len() + 1) => {
+                    for halves_left in (0..=usize::from(kind == Shr)).rev() {
+                        let Some(outer) = open.pop() else { return Some(index + 1 - halves_left) };
+                        name = outer;
+                    }
+                }
                 _ => {}
-            }
-            if angles <= 0 {
-                return Some(index + 1);
             }
         }
         None
+    }
+
+    /// Whether the `<` that is `ahead`, after `name` and inside `depth` other lists, may open template arguments.
+    fn may_take_args(&self, name: &[&str], ahead: usize, depth: usize) -> bool {
+        depth >= MAX_CLASSIFIED_DEPTH
+            || matches!(self.nth(ahead - 2), Dot | TemplateKw)
+            || name.split_last().is_some_and(|(last, qualifiers)| !self.classify(qualifiers, last).rules_out_args())
+            || self.is_type_ahead(ahead + 1)
     }
 
     /// Looks past the bracket that matches the one that is `ahead`.
@@ -181,18 +246,43 @@ impl<'a> Parser<'a> {
         closer.map(|index| index + 1)
     }
 
+    /// Looks past any number of `[...]`.
+    pub(super) fn past_square_brackets(&self, mut ahead: usize) -> usize {
+        while let Some(end) = (self.nth(ahead) == LBracket).then(|| self.past_brackets(ahead)).flatten() {
+            ahead = end;
+        }
+        ahead
+    }
+
+    /// Looks past `(a)`, `((a))` or `(a[2])`.
+    pub(super) fn past_parenthesized_name(&self, ahead: usize) -> Option<usize> {
+        let count = (ahead..ahead + MAX_LOOKAHEAD).take_while(|&index| self.nth(index) == LParen).count();
+        let name = (count > 0 && self.nth(ahead + count) == Ident).then_some(ahead + count)?;
+        (0..count).try_fold(name + 1, |end, _| {
+            let closer = self.past_square_brackets(end);
+            (self.nth(closer) == RParen).then_some(closer + 1)
+        })
+    }
+
     /// Takes a name as one token of kind `simple` or a node of kind `compound`. A `<` starts template arguments if it
     /// is less than `length` tokens ahead.
     pub(super) fn path(&mut self, simple: SyntaxKind, compound: SyntaxKind, length: usize) {
-        if self.at(Ident) && self.nth(1) != ColonColon && (self.nth(1) != Lt || length == 1) {
+        if self.at(Ident) && self.nth(1) != ColonColon && (self.nth(1) != Lt || length == 1) && !self.is_decltype(0) {
             return self.bump_as(simple);
         }
         let end = self.progress().saturating_add(length);
         self.node(compound, |parser| {
+            if parser.is_decltype(0) {
+                parser.nested(Self::decltype);
+            }
             parser.eat(ColonColon);
             loop {
                 parser.eat(TemplateKw);
-                parser.expect(Ident);
+                if parser.at(OperatorKw) {
+                    parser.operator_name(Ident);
+                } else {
+                    parser.expect(Ident);
+                }
                 if parser.at(Lt) && parser.progress() < end {
                     parser.template_args();
                 }
@@ -204,14 +294,17 @@ impl<'a> Parser<'a> {
     }
 
     /// Takes `A<T>::B::` before the name in a declaration, if it is there.
-    pub(super) fn qualifier(&mut self, kind: SyntaxKind) {
-        let at_qualifier = |parser: &Self| match (parser.kind(), parser.nth(1)) {
+    pub(super) fn qualifier(&mut self, kind: SyntaxKind) -> Parts<'a> {
+        let at_part = |parser: &Self| match (parser.kind(), parser.nth(1)) {
             (Ident, Lt) => parser.past_angles(1).is_some_and(|end| parser.nth(end) == ColonColon),
             (first, second) => (first, second) == (Ident, ColonColon),
         };
-        if at_qualifier(self) {
+        let mut parts = Parts::new();
+        if at_part(self) || self.at(ColonColon) {
             self.node(kind, |parser| {
-                while at_qualifier(parser) {
+                parts.extend(parser.eat(ColonColon).then_some(""));
+                while at_part(parser) {
+                    parts.push(parser.nth_text(0));
                     parser.bump();
                     if parser.at(Lt) {
                         parser.template_args();
@@ -220,6 +313,7 @@ impl<'a> Parser<'a> {
                 }
             });
         }
+        parts
     }
 
     /// Takes `operator` and the operator after it as one token.

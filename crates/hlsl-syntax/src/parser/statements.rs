@@ -16,7 +16,7 @@ impl Parser<'_> {
         self.nested(|parser| {
             let mark = parser.start();
             parser.attributes();
-            if parser.at_declaration() {
+            if parser.at_declaration() || parser.at_parenthesized_variable() {
                 parser.declaration_from(mark, Templated::No);
             } else {
                 let kind = parser.statement_contents();
@@ -57,16 +57,38 @@ impl Parser<'_> {
     fn at_declaration(&self) -> bool {
         match (self.kind(), self.nth(1)) {
             (Ident, Ident | Modifier) => true,
-            (Ident, Lt | ColonColon) | (ColonColon, _) => self.name_ahead(0).is_some_and(|name| {
-                let next = self.nth(name.end);
-                matches!(next, Ident | Modifier) || (name.kind.is_type() && next != LParen)
-            }),
-            (Ident, LParen) => self.at_static_assert() || self.at_layout() || self.is_type_keyword(0),
+            (Ident, Lt | ColonColon) | (ColonColon, _) => self.at_compound_type(),
+            (Ident, LParen) if self.is_decltype(0) => self.is_type_id(0) || self.at_compound_type(),
+            (Ident, LParen) => self.at_static_assert() || self.at_layout(),
+            (TypenameKw, _) => self.is_type_id(0),
             (Ident, next) if next.is_keyword() || next == Semicolon => self.is_type_id(0),
             (kind, _) => {
-                matches!(kind, Modifier | StructKw | ClassKw | EnumKw | TypenameKw | TypedefKw | UsingKw | TemplateKw)
+                matches!(kind, Modifier | StructKw | ClassKw | EnumKw | TypedefKw | UsingKw | TemplateKw)
                     || matches!(kind, CbufferKw | TbufferKw | NamespaceKw)
             }
+        }
+    }
+
+    /// Whether the name that comes next, with its qualifiers and arguments, is the type of a declaration.
+    fn at_compound_type(&self) -> bool {
+        self.name_ahead(0).is_some_and(|name| {
+            let next = self.nth(name.end);
+            matches!(next, Ident | Modifier) || (name.kind.is_type() && next != LParen)
+        })
+    }
+
+    /// Whether `T (a)` comes next as a declaration, which it is in C++ wherever it can be.
+    fn at_parenthesized_variable(&self) -> bool {
+        let declares_at = |ahead| {
+            self.past_parenthesized_name(ahead)
+                .is_some_and(|end| matches!(self.nth(self.past_square_brackets(end)), Eq | Semicolon | Comma))
+        };
+        match self.nth(1) {
+            LParen if !declares_at(1) => false,
+            LParen | Lt | ColonColon => {
+                self.name_ahead(0).is_some_and(|name| name.kind.is_type() && declares_at(name.end))
+            }
+            _ => false,
         }
     }
 
@@ -106,9 +128,20 @@ impl Parser<'_> {
 
     fn if_contents(&mut self) {
         self.condition_and_body();
-        if self.eat(ElseKw) {
-            self.body();
+        while self.eat(ElseKw) {
+            if !self.at_if() {
+                return self.body();
+            }
+            self.node(ElseIf, |parser| {
+                parser.attributes();
+                parser.condition_and_body();
+            });
         }
+    }
+
+    /// Whether `if` comes next, perhaps after attributes.
+    fn at_if(&self) -> bool {
+        self.nth(self.past_square_brackets(0)) == IfKw
     }
 
     fn for_contents(&mut self) {

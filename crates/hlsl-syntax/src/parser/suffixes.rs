@@ -73,7 +73,7 @@ impl Parser<'_> {
             self.node(Dimension, |parser| {
                 parser.bump();
                 if !parser.at(RBracket) {
-                    parser.with_template_args(false, Self::expression);
+                    parser.outside_angles(Self::expression);
                 }
                 parser.close(RBracket);
             });
@@ -87,7 +87,7 @@ impl Parser<'_> {
         loop {
             match self.kind() {
                 Colon => self.annotation(),
-                Lt if !self.in_template_args => self.node(Ignored, Self::effect_annotations),
+                Lt if self.open_angles == 0 => self.node(Ignored, Self::effect_annotations),
                 _ => break,
             }
         }

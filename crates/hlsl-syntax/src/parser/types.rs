@@ -28,17 +28,35 @@ impl Parser<'_> {
     pub(super) fn is_type_keyword(&self, ahead: usize) -> bool {
         matches!(self.nth(ahead), StructKw | ClassKw | EnumKw | TypenameKw)
             || self.is_modifier(ahead)
-            || self.is_decltype(ahead)
+            || self.is_lone_decltype(ahead)
     }
 
-    fn is_decltype(&self, ahead: usize) -> bool {
+    pub(super) fn is_decltype(&self, ahead: usize) -> bool {
         self.nth(ahead + 1) == LParen && self.nth_text(ahead) == "__decltype"
+    }
+
+    /// Whether the `__decltype(e)` that is `ahead` is a whole type, and not the start of a qualified name.
+    pub(super) fn is_lone_decltype(&self, ahead: usize) -> bool {
+        self.is_decltype(ahead) && self.past_brackets(ahead + 1).is_none_or(|end| self.nth(end) != ColonColon)
+    }
+
+    pub(super) fn decltype(&mut self) {
+        self.node(Decltype, |parser| {
+            parser.bump();
+            parser.parenthesized_expression();
+        });
     }
 
     /// Whether a whole type starts `ahead`, where an expression could too.
     pub(super) fn is_type_id(&self, ahead: usize) -> bool {
-        self.is_type_keyword(ahead)
-            || self.name_ahead(ahead).is_some_and(|name| name.kind.is_type() && !matches!(self.nth(name.end), LParen))
+        let end = match self.nth(ahead) {
+            TypenameKw => self.name_ahead(ahead + 1).map(|name| name.end),
+            _ if self.is_lone_decltype(ahead) => self.past_brackets(ahead + 1),
+            _ if self.is_type_keyword(ahead) => None,
+            _ => return self.name_ahead(ahead).is_some_and(|name| name.kind.is_type() && self.nth(name.end) != LParen),
+        };
+        // Arguments would make it a constructor.
+        end.is_none_or(|end| self.nth(end) != LParen)
     }
 
     /// Takes the attributes, modifiers and layout qualifiers before a type.
@@ -63,22 +81,29 @@ impl Parser<'_> {
             Ident if self.at_word("interface", Ident) && matches!(self.nth(2), LBrace | Colon) => {
                 self.struct_def(declares)
             }
+            // `enum ns::E e;` only refers to a type.
+            EnumKw if self.nth(1) == ColonColon || self.nth(2) == ColonColon => {
+                self.bump();
+                self.path(TypeName, TypePath, usize::MAX);
+            }
             EnumKw => self.enum_def(),
-            Ident if self.is_decltype(0) => self.node(Decltype, |parser| {
-                parser.bump();
-                parser.parenthesized_expression();
-            }),
+            Ident if self.is_lone_decltype(0) => self.decltype(),
             Ident | ColonColon | TypenameKw => {
                 self.eat(TypenameKw);
                 self.path(TypeName, TypePath, usize::MAX);
             }
             _ => return self.missing(MissingType, "expected a type"),
         }
-        while (self.at(Modifier) && !matches!(self.nth(1), Eq | Semicolon))
+        while (self.at(Modifier) && (!matches!(self.nth(1), Eq | Semicolon) || self.at_last_qualifier()))
             || (self.at(Ident) && self.nth(1) == Ident && ast::Modifier::from_text(self.nth_text(0)).is_some())
         {
             self.bump_as(Modifier);
         }
+    }
+
+    /// As in `using A = T const;`.
+    fn at_last_qualifier(&self) -> bool {
+        self.nth(1) == Semicolon && matches!(self.nth_text(0), "const" | "volatile")
     }
 
     pub(super) fn type_id(&mut self) {
@@ -103,47 +128,55 @@ impl Parser<'_> {
             return;
         }
         if !matches!(self.kind(), Gt | Shr) {
-            self.with_template_args(true, |parser| {
-                parser.nested(item);
-                while parser.eat(Comma) {
-                    parser.nested(item);
-                }
-            });
+            self.open_angles += 1;
+            self.nested(item);
+            while self.eat(Comma) {
+                self.nested(item);
+            }
+            self.open_angles -= 1;
         }
         self.expect_closing_angle();
     }
 
     fn struct_def(&mut self, declares: NameKind) {
-        // `struct ns::S s;` only refers to a type.
-        if self.nth(1) == ColonColon || self.nth(2) == ColonColon {
-            self.bump();
-            return self.path(TypeName, TypePath, usize::MAX);
-        }
         self.node(StructDef, |parser| {
             parser.bump();
             parser.attributes();
+            let owner = parser.qualifier(Qualifier);
             if parser.at(Ident) {
-                parser.declared_name(if parser.nth(1) == Lt { NameKind::TypeTemplate } else { declares });
+                if owner.is_empty() {
+                    parser.declared_name(if parser.nth(1) == Lt { NameKind::TypeTemplate } else { declares });
+                } else {
+                    parser.bump_as(Name);
+                }
                 if parser.at(Lt) {
                     parser.template_args();
                 }
-            } else if !matches!(parser.kind(), LBrace | Colon) {
+                if parser.at_word("final", LBrace) || parser.at_word("final", Colon) {
+                    parser.bump();
+                }
+            } else if !matches!(parser.kind(), LBrace | Colon) || !owner.is_empty() {
                 parser.error("expected a name or '{'");
             }
-            if parser.at(Colon) {
-                parser.node(BaseList, Self::bases);
-            }
-            if parser.at(LBrace) {
-                parser.scoped(|parser| parser.braced(Self::declaration));
-            }
+            parser.owned_by(owner, |parser| {
+                if parser.at(Colon) {
+                    parser.node(BaseList, Self::bases);
+                }
+                if parser.at(LBrace) {
+                    parser.scoped(|parser| parser.braced(Self::declaration));
+                }
+            });
         });
     }
 
     fn bases(&mut self) {
         loop {
             self.bump();
-
-            self.path(TypeName, TypePath, usize::MAX);
+            if self.is_lone_decltype(0) {
+                self.decltype();
+            } else {
+                self.path(TypeName, TypePath, usize::MAX);
+            }
             if !self.at(Comma) {
                 break;
             }

@@ -29,7 +29,9 @@ fn deep_nesting_is_one_error() {
         ("", "namespace n {"),
         ("", "template <> "),
         ("void f() ", "{"),
-        ("void f() {", "if (a) ; else "),
+        ("void f() {", "if (a) "),
+        ("typedef int F(", "struct { typedef int F("),
+        ("int x = ", "__decltype("),
     ] {
         let errors = errors_on_small_stack(format!("{before}{}", repeated.repeat(3000)));
         assert!(errors.lines().next().is_some_and(|first| first.contains("limit")), "{repeated}: {errors}");
@@ -39,6 +41,11 @@ fn deep_nesting_is_one_error() {
 #[test]
 fn long_chains_within_the_limit_parse() {
     assert_eq!(errors_on_small_stack(format!("int x = a{};", " + a * b".repeat(MAX_OPERATOR_CHAIN - 20))), "");
+}
+
+#[test]
+fn else_if_is_not_nesting() {
+    assert_eq!(errors_on_small_stack(format!("void f() {{ {}; }}", "[branch] if (a) ; else ".repeat(20_000))), "");
 }
 
 #[test]

@@ -16,12 +16,14 @@ fn floats() {
     assert_eq!(number(".5"), Ok(LiteralValue::Float(0.5, FloatSuffix::None)));
     assert_eq!(number("1e-2h"), Ok(LiteralValue::Float(0.01, FloatSuffix::Half)));
     assert_eq!(number("0x1.8p1f"), Ok(LiteralValue::Float(3.0, FloatSuffix::Float)));
+    assert_eq!(number("2.5e1F16"), Ok(LiteralValue::Float(25.0, FloatSuffix::Float16)));
+    assert_eq!(number("1.f64"), Ok(LiteralValue::Float(1.0, FloatSuffix::Double)));
     assert_eq!(number("1.#INFl"), Ok(LiteralValue::Float(f64::INFINITY, FloatSuffix::Double)));
 }
 
 #[test]
 fn malformed_numbers() {
-    for text in ["08", "0x", "1uu", "1lul", "1.2.3", "1e", "1.0u", "1ff"] {
+    for text in ["08", "0x", "1uu", "1lul", "1.2.3", "1e", "1.0u", "1ff", "1f32", "1.0f24", "1.0hf16"] {
         assert_eq!(number(text), Err(LiteralError::Malformed), "{text}");
     }
 }

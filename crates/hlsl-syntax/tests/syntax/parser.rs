@@ -59,12 +59,12 @@ fn casts_depend_on_what_a_name_is() {
 #[test]
 fn angles_depend_on_what_a_name_is() {
     check_body(
-        "Box<Box<int>> x; vector<int, (a > b)>(a); make<3>(a); f(a < b, c > (d)); a.Load<Other>(0); f(a.x < b, c > (d));
+        "Box<Box<int>> x; vector<int, (a > b)>(1); make<3>(a); f(a < b, c > (d)); a.Load<Other>(0); f(a.x < b, c > (d));
          a.get<b, 2>(c); f(a.count < b, c.count > (d));",
         expect![[r#"
             Function['void main ( ) {0}]
             VarDecl[TypePath[Box TemplateArgs[< TypeId[TypePath[Box TemplateArgs[< TypeId['int] >]]] >]] Declarator[x] ;]
-            ExprStmt[Construct[TypePath[vector TemplateArgs[< TypeId['int] , Paren[( Binary[a > b] )] >]] ( a )] ;]
+            ExprStmt[Construct[TypePath[vector TemplateArgs[< TypeId['int] , Paren[( Binary[a > b] )] >]] ( 1 )] ;]
             ExprStmt[Call[Path[make TemplateArgs[< 3 >]] ( a )] ;]
             ExprStmt[Call[f ( Binary[a < b] , Binary[c > Paren[( d )]] )] ;]
             ExprStmt[Call[Member[a . Load TemplateArgs[< Other >]] ( 0 )] ;]
@@ -196,4 +196,43 @@ namespace open { int y;";
         13:23: expected '}'
     "#]]
     .assert_eq(&errors(text));
+}
+
+#[test]
+fn operators_in_template_arguments() {
+    check_body(
+        "Box<a >= 4, b < c, d >> 1>::value; make<Box<vector<int, 2>>>(a); (typename Box<int>::type(a));",
+        expect![[r#"
+            Function['void main ( ) {0}]
+            ExprStmt[Path[Box TemplateArgs[< Binary[a >= 4] , Binary[b < c] , Binary[d >> 1] >] :: value] ;]
+            ExprStmt[Call[Path[make TemplateArgs[< TypeId[TypePath[Box TemplateArgs[< TypeId[TypePath[vector TemplateArgs[< TypeId['int] , 2 >]]] >]]] >]] ( a )] ;]
+            ExprStmt[Paren[( Construct[typename TypePath[Box TemplateArgs[< TypeId['int] >] :: type] ( a )] )] ;]
+        "#]],
+    );
+}
+
+#[test]
+fn declarators_in_parentheses() {
+    check_body(
+        "float (x) = 1, ((y)[2])[3]; f(a); float4(a)[0].x; int z(a + 1); int typedef T, F(int);",
+        expect![[r#"
+            Function['void main ( ) {0}]
+            VarDecl['float Declarator[( x ) = 1] , Declarator[( ( y ) Dimension[[ 2 ]] ) Dimension[[ 3 ]]] ;]
+            ExprStmt[Call[f ( a )] ;]
+            ExprStmt[Member[Index[Construct['float4 ( a )] [ 0 ]] . x] ;]
+            VarDecl['int Declarator[z ( Binary[a + 1] )] ;]
+            Typedef['int typedef Declarator[T] , Declarator[F Parameters[( Param['int] )]] ;]
+        "#]],
+    );
+}
+
+#[test]
+fn the_arms_of_a_chain_are_siblings() {
+    check_body(
+        "if (a) ; else [flatten] if (b) if (c) ; else ; else if (d) ; else ;",
+        expect![[r#"
+        Function['void main ( ) {0}]
+        If[if ( a ) EmptyStmt[;] else ElseIf[AttributeList[[ Attribute[flatten] ]] if ( b ) If[if ( c ) EmptyStmt[;] else EmptyStmt[;]]] else ElseIf[if ( d ) EmptyStmt[;]] else EmptyStmt[;]]
+    "#]],
+    );
 }
