@@ -51,10 +51,11 @@ template <class Yes, class No> struct Choose<false, Yes, No> { using type = No; 
 template <int N> struct Count {
     static const int value = Choose<(N > 1), Count<N - 1>, Sum<0> >::type::value + 1;
     int held;
+    template <int A, bool B> int add(int x) { return x + A + B; }
     Count<N + 1> next() { Count<N + 1> result = { held * 2 }; return result; }
 };
 
-// expect 0: i32 1 2 45150 3 20 7
+// expect 0: i32 1 2 45150 3 20 7 5
 RWStructuredBuffer<int> result : register(u0);
 
 [numthreads(1, 1, 1)]
@@ -70,4 +71,5 @@ void main() {
     result[3] = Count<3>::value;
     result[4] = one.next().next().held;
     result[5] = __decltype(fixed)(half_of_15);
+    result[6] = one.add<fixed | 2, fixed == 1>(1);
 }

@@ -22,8 +22,9 @@ pub(crate) struct Chain {
     /// The index of the declaring item, which is no part of the fingerprint.
     pub(crate) item: u32,
     pub(crate) length: u32,
-    /// Whether any of the symbols is a template, or a part of one.
+    /// Whether any of the symbols is a template, and whether any is one inside a struct.
     pub(crate) has_template: bool,
+    pub(crate) has_member_template: bool,
     /// Whether all the symbols are plain functions with one owner.
     is_overload_set: bool,
     previous: Option<Arc<Chain>>,
@@ -44,14 +45,18 @@ impl Chain {
     /// Puts `symbol` in front of `previous`. `identity` covers its name and the declaration that it comes from.
     pub(crate) fn new(symbol: Symbol, identity: [u64; 2], item: u32, previous: Option<Arc<Chain>>) -> Chain {
         let rest = previous.as_deref();
+        let (template, is_member_template) = match &symbol.entity {
+            Entity::MemberDefinition(template) => (Some(template), true),
+            Entity::Template(template) | Entity::Callable(Callable::Template(template)) => {
+                (Some(template), template.is_member())
+            }
+            _ => (None, false),
+        };
         Chain {
             fingerprint: fingerprint([identity[0], identity[1], rest.map_or(0, |rest| rest.fingerprint)]),
             length: rest.map_or(0, |rest| rest.length) + 1,
-            has_template: rest.is_some_and(|rest| rest.has_template)
-                || matches!(
-                    symbol.entity,
-                    Entity::Template(_) | Entity::MemberDefinition(_) | Entity::Callable(Callable::Template(_))
-                ),
+            has_template: template.is_some() || rest.is_some_and(|rest| rest.has_template),
+            has_member_template: is_member_template || rest.is_some_and(|rest| rest.has_member_template),
             is_overload_set: matches!(symbol.entity, Entity::Callable(Callable::Function(_)))
                 && rest.is_none_or(|rest| rest.is_overload_set && rest.symbol.owner == symbol.owner),
             symbol,

@@ -56,9 +56,9 @@ impl Env {
         visible.has_many_overloads().then_some(&visible.chain)
     }
 
-    /// Whether a template of this name may be declared in any scope.
-    pub(crate) fn may_have_template(&self, name: &str) -> bool {
-        self.visible(name_key(name)).is_some_and(|name| name.chain.has_template)
+    /// The symbols of this name in any scope.
+    pub(crate) fn chain(&self, name: &str) -> Option<&Chain> {
+        Some(&self.visible(name_key(name))?.chain)
     }
 
     /// What a template that is declared against this environment has before it.

@@ -22,7 +22,7 @@ impl Oracle for Checker<'_> {
             let global = part.is_empty().then(|| Qualifier::Namespace(Scope::default()));
             match global.or_else(|| self.plain_qualifier(&qualifier, part)) {
                 Some(inner) => qualifier = inner,
-                None if self.env.may_have_template(name) => return NameKind::Unknown,
+                None if self.env.chain(name).is_some_and(|chain| chain.has_template) => return NameKind::Unknown,
                 None => return NameKind::NoTemplate,
             }
         }
@@ -39,5 +39,9 @@ impl Oracle for Checker<'_> {
             _ => Some(NameKind::Value),
         };
         entities.iter().find_map(kind_of).unwrap_or(NameKind::Value)
+    }
+
+    fn is_member_template(&self, name: &str) -> bool {
+        self.env.chain(name).is_some_and(|chain| chain.has_member_template)
     }
 }

@@ -69,10 +69,10 @@ fn types() {
 #[test]
 fn templates() {
     let functions = "template <int N> int f() { return f<N - 1>() + 1; } template <> int f<0>() { return 0; }";
-    check(200, 1000, "256", |n| [functions.into(), format!("x = f<{n}>();")]);
+    check(200, 1000, "512", |n| [functions.into(), format!("x = f<{n}>();")]);
     let structs = "template <int N> struct T { static const int v = T<N - 1>::v + 1; };
                    template <> struct T<0> { static const int v = 0; };";
-    check(60, 1000, "64", |n| [structs.into(), format!("x = T<{n}>::v;")]);
+    check(500, 1000, "512", |n| [structs.into(), format!("x = T<{n}>::v;")]);
 }
 
 #[test]

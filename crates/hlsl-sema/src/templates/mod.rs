@@ -64,6 +64,10 @@ pub(crate) struct Instance {
 }
 
 impl Template {
+    pub(crate) fn is_member(&self) -> bool {
+        self.scope.enclosing_struct().is_some()
+    }
+
     fn instance_id(&self, args: &[TemplateArg]) -> DeclId {
         DeclId(fingerprint((self.id, args)))
     }

@@ -211,11 +211,14 @@ impl Parser<'_> {
         }
     }
 
-    /// The oracle knows nothing of members, so `e.name<...>(` is a call if what is between reads as arguments.
+    /// The type of `e` is not known, so `e.name<...>(` is a call if what is between reads as arguments.
     fn at_method_template_args(&self, name: &str) -> bool {
         let Some(end) = self.past_angles(0).filter(|&end| self.nth(end) == LParen) else { return false };
         if self.is_type_id(1) || self.nth(end + 1) == RParen {
             return true;
+        }
+        if self.oracle.is_member_template(name) {
+            return !(1..end).any(|inside| matches!(self.nth(inside), AmpAmp | PipePipe));
         }
         // As in `f(a.count < b, c.count > (d))`.
         let suggests_comparisons = |inside: usize| match self.nth(inside) {

@@ -40,6 +40,11 @@ pub trait Oracle {
     /// Classifies `name`, written after `qualifiers` (`a::b::name`; template arguments are left out, and a leading
     /// `::` is an empty first qualifier).
     fn classify(&self, qualifiers: &[&str], name: &str) -> NameKind;
+
+    /// Whether any struct has a member template of this name.
+    fn is_member_template(&self, _name: &str) -> bool {
+        false
+    }
 }
 
 impl<F: Fn(&[&str], &str) -> NameKind> Oracle for F {
