@@ -130,7 +130,11 @@ fn hex_rows<T: std::fmt::LowerHex>(numbers: &[T], per_row: usize) -> String {
 }
 
 fn make_rule<'a>(target: &Path, sources: impl Iterator<Item = &'a Path>) -> String {
-    let escape = |path: &Path| portable_text(path).replace(' ', "\\ ").replace('#', "\\#").replace('$', "$$");
+    // On Windows a colon ends a drive's name, which make knows.
+    let colon = if cfg!(windows) { ":" } else { "\\:" };
+    let escape = |path: &Path| {
+        portable_text(path).replace(' ', "\\ ").replace('#', "\\#").replace('$', "$$").replace(':', colon)
+    };
     let sources: Vec<_> = sources.filter(|path| *path != STDIN).map(escape).collect();
     format!("{}: {}\n", escape(target), sources.join(" \\\n "))
 }
@@ -143,6 +147,8 @@ mod tests {
     fn make_rules_escape_what_make_would_misread() {
         let sources = [STDIN, "my shaders/a.hlsl", "#1/$.h"].map(Path::new);
         assert_eq!(make_rule(Path::new("a.spv"), sources.into_iter()), "a.spv: my\\ shaders/a.hlsl \\\n \\#1/$$.h\n");
+        let expected = if cfg!(windows) { "c:/a.spv: \n" } else { "c\\:/a.spv: \n" };
+        assert_eq!(make_rule(Path::new("c:/a.spv"), std::iter::empty()), expected);
     }
 
     #[test]
