@@ -181,6 +181,12 @@ impl Checker<'_> {
         self.frame.scope.levels().find_map(|(owner, _)| self.entities(owner, name).into_iter().find(Entity::is_type))
     }
 
+    /// The innermost type of this name, whether or not something hides it.
+    pub(crate) fn visible_type(&self, name: &str) -> Option<Entity> {
+        let found = if let Found::Entities(entities) = self.search(name) { entities } else { Entities::new() };
+        found.into_iter().find(Entity::is_type).or_else(|| self.hidden_type(name))
+    }
+
     fn local_usings(&self) -> impl Iterator<Item = DeclId> {
         let locals = self.frame.locals.by_key(USING).into_iter().flat_map(|_| self.frame.locals.iter());
         locals.filter_map(|local| if let Entity::UsingNamespace(used) = &local.entity { Some(used.id()) } else { None })

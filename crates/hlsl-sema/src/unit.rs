@@ -12,7 +12,7 @@ use crate::{
     decl::{DeclId, Function, StructDef},
     env::{Env, Origin, SymbolTable},
     fingerprint::{fingerprint, name_key},
-    scope::{BodySource, Entity, Scope, Symbol},
+    scope::{BodySource, Callable, Entity, Scope, Symbol},
     suggest::Misspelling,
     templates::{MAX_INSTANCES, MAX_TEMPLATE_DEPTH, Template, too_many_instances},
     types::{TemplateArg, Type},
@@ -107,14 +107,16 @@ impl<'a> Linker<'a> {
         let Declaration { key, chunk, bodies } = declaration;
         let env = Arc::new(self.table.gather(Some(chunk), &[], None));
         let checked = Request::new(self.options, *key, chunk, env.clone(), Subject::Declaration(scope)).run(self.db);
-        let mut needs = self.table.needed_by_types(&env);
-        needs.extend(checked.symbols.iter().filter_map(|symbol| match &symbol.entity {
-            Entity::Type(Type::Struct(def), _) if !def.is_complete => Some(name_key(&def.name)),
-            _ => None,
-        }));
+        // A template's identifiers lead to all of its environment.
+        let mut needs = match checked.declares_template {
+            true => chunk.identifiers().map(name_key).collect(),
+            false => self.table.needed_by_types(&env),
+        };
+        needs.extend(checked.symbols.iter().flat_map(incomplete_types).map(|def| name_key(&def.name)));
         let keyed_bodies = || bodies.iter().enumerate().map(|(index, chunk)| (key.body(index), chunk));
         if checked.declares_template {
-            needs.extend(chunk.identifiers().map(name_key));
+            needs.sort_unstable();
+            needs.dedup();
             let declared_by = checked.fingerprint;
             self.template_bodies.extend(
                 keyed_bodies().map(|(key, chunk)| (key, TemplateBody { chunk, item, declared_by, is_checked: false })),
@@ -284,6 +286,17 @@ impl<'a> Linker<'a> {
         self.program.table = self.table;
         self.program
     }
+}
+
+/// The structs that a type's name or a function's signature refers to before they are complete.
+fn incomplete_types(symbol: &Symbol) -> impl Iterator<Item = &Arc<StructDef>> {
+    let (ty, params) = match &symbol.entity {
+        Entity::Type(ty, _) => (Some(ty), &[][..]),
+        Entity::Callable(Callable::Function(function)) => (Some(&function.result.ty), &function.params[..]),
+        _ => (None, &[][..]),
+    };
+    let types = ty.into_iter().chain(params.iter().map(|param| &param.var.ty));
+    types.filter_map(Type::as_struct).filter(|def| !def.is_complete)
 }
 
 /// A function's id covers only the names of its types. This covers what they hold.

@@ -182,6 +182,7 @@ impl<'a> Evaluator<'a> {
         match (call.intrinsic.name(), &call.args[..]) {
             ("min", [a, b]) => self.pairwise(a.value, b.value, pick(std::cmp::Ordering::Less)),
             ("max", [a, b]) => self.pairwise(a.value, b.value, pick(std::cmp::Ordering::Greater)),
+            ("asuint", [a]) => self.values(a.value)?.into_iter().map(scalar::as_uint).collect(),
             _ => None,
         }
     }

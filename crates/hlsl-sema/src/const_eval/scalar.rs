@@ -49,6 +49,15 @@ fn float(value: f64, scalar: Scalar) -> Value {
     })
 }
 
+/// The bits of a 32-bit value. Those of a NaN are left to run time.
+pub(super) fn as_uint(value: Value) -> Option<Value> {
+    match value {
+        Value::Int(value) => Some(int(value, Scalar::U32)),
+        Value::Float(value) if !value.is_nan() => Some(Value::Int((value as f32).to_bits().into())),
+        _ => None,
+    }
+}
+
 /// Applies an operator to a value of type `scalar`.
 pub(crate) fn unary(op: UnaryOp, value: Value, scalar: Scalar) -> Option<Value> {
     match (op, value) {

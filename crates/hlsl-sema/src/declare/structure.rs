@@ -12,7 +12,7 @@ use crate::{
     decl::{DeclId, Field, Modifiers, StructDef, Variable},
     fingerprint::fingerprint,
     leniency::Leniency,
-    lookup::{Found, Qualifier},
+    lookup::Qualifier,
     scope::Entity,
     types::Type,
 };
@@ -25,10 +25,9 @@ impl Checker<'_> {
     pub(crate) fn struct_specifier(&mut self, node: ast::StructDef<'_>) -> Type {
         if let (Some(name), None, false) = (node.name(), node.qualifier(), node.is_definition())
             && node.template_args().is_none()
-            && let Found::Entities(entities) = self.search(name.text())
-            && let Some(Entity::Type(ty, _)) = entities.iter().find(|entity| matches!(entity, Entity::Type(..)))
+            && let Some(Entity::Type(ty, _)) = self.visible_type(name.text())
         {
-            return self.complete(ty);
+            return self.complete(&ty);
         }
         self.declare_struct(node, Attributes::default())
     }
