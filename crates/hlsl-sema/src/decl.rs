@@ -40,39 +40,70 @@ impl DeclId {
 bitflags::bitflags! {
     /// The keywords before a declaration's type, and those that a typedef brings along.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-    #[allow(missing_docs)]
     pub struct Modifiers: u64 {
+        /// `const`.
         const CONST = 1;
+        /// `static`.
         const STATIC = 1 << 1;
+        /// `extern`.
         const EXTERN = 1 << 2;
+        /// `uniform`.
         const UNIFORM = 1 << 3;
+        /// `groupshared`.
         const GROUPSHARED = 1 << 4;
+        /// `shared`.
         const SHARED = 1 << 5;
+        /// `volatile`.
         const VOLATILE = 1 << 6;
+        /// `precise`.
         const PRECISE = 1 << 7;
+        /// `inline`.
         const INLINE = 1 << 8;
+        /// `export`.
         const EXPORT = 1 << 9;
+        /// `in`, or half of `inout`.
         const IN = 1 << 10;
+        /// `out`, or half of `inout`.
         const OUT = 1 << 11;
+        /// `row_major`.
         const ROW_MAJOR = 1 << 12;
+        /// `column_major`.
         const COLUMN_MAJOR = 1 << 13;
+        /// `unorm`.
         const UNORM = 1 << 14;
+        /// `snorm`.
         const SNORM = 1 << 15;
+        /// `globallycoherent`.
         const GLOBALLY_COHERENT = 1 << 16;
+        /// `linear`.
         const LINEAR = 1 << 17;
+        /// `centroid`.
         const CENTROID = 1 << 18;
+        /// `nointerpolation`.
         const NO_INTERPOLATION = 1 << 19;
+        /// `noperspective`.
         const NO_PERSPECTIVE = 1 << 20;
+        /// `sample`.
         const SAMPLE = 1 << 21;
+        /// `center`.
         const CENTER = 1 << 22;
+        /// `point`.
         const POINT = 1 << 23;
+        /// `line`.
         const LINE = 1 << 24;
+        /// `triangle`.
         const TRIANGLE = 1 << 25;
+        /// `lineadj`.
         const LINE_ADJ = 1 << 26;
+        /// `triangleadj`.
         const TRIANGLE_ADJ = 1 << 27;
+        /// `vertices`.
         const VERTICES = 1 << 28;
+        /// `indices`.
         const INDICES = 1 << 29;
+        /// `primitives`.
         const PRIMITIVES = 1 << 30;
+        /// `payload`.
         const PAYLOAD = 1 << 31;
         /// No keyword: `__decltype` of a place gives C++'s reference type, which templates can tell from others.
         const REFERENCE = 1 << 32;
