@@ -10,12 +10,17 @@ use hlslc_ir::{self as ir, Decoration, Op, TypeKind, Value};
 use rustc_hash::FxHashMap;
 use spirv::{Op as S, StorageClass};
 
-use crate::context::{Context, Lowered};
+use crate::{
+    context::{Context, Lowered},
+    interface::retention,
+};
 
 #[derive(Default)]
 pub(crate) struct InlineSpirv {
     /// The types that `vk::ext_type_def` functions have defined, by the id that `vk::ext_type` gives.
     types: FxHashMap<i64, ir::Type>,
+    /// Whether unused inputs and resources have to stay; see [`retention`].
+    pub needs_whole_interface: bool,
 }
 
 impl<'a> Context<'a> {
@@ -27,7 +32,10 @@ impl<'a> Context<'a> {
                 (AttributeKind::VkExtCapability, Some(word), _) if !self.b.capabilities.contains(&word) => {
                     self.b.capabilities.push(word);
                 }
-                (AttributeKind::VkExtExtension, _, Some(name)) => self.b.require_extension(name),
+                (AttributeKind::VkExtExtension, _, Some(name)) => {
+                    self.inline_spirv.needs_whole_interface |= retention::is_opaque_extension(name);
+                    self.b.require_extension(name);
+                }
                 _ => {}
             }
         }
@@ -191,6 +199,7 @@ impl<'a> Context<'a> {
         let ty = self.adopt_layout(plain, &mut operands)?;
         let result = match instruction.string(1).filter(|set| !set.is_empty()) {
             Some(set) => {
+                self.inline_spirv.needs_whole_interface |= retention::is_opaque_instruction_set(set);
                 operands.splice(0..0, [self.b.ext_set(set), self.b.literal(opcode)]);
                 self.b.emit(S::ExtInst, ty, &operands)
             }

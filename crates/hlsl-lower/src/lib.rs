@@ -60,6 +60,11 @@ pub fn lower(program: &Program, options: &Options) -> Output {
     let mut cx = Context::new(program, options);
     if interface::lower_entry_points(&mut cx).is_ok() {
         cx.lower_pending();
+        if cx.inline_spirv.needs_whole_interface && !(options.bindings.preserve && options.stage_io.preserve) {
+            let mut options = options.clone();
+            (options.bindings.preserve, options.stage_io.preserve) = (true, true);
+            return lower(program, &options);
+        }
         if cx.has_buffer_status {
             intrinsics::decode_statuses(&mut cx.b);
         }

@@ -19,6 +19,7 @@ mod places;
 mod ray_tracing;
 mod resource_types;
 mod resource_variables;
+pub(crate) mod retention;
 mod roots;
 mod signature;
 mod signature_checks;
