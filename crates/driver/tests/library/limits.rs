@@ -112,7 +112,7 @@ fn growth_in_the_front_end() {
         "template <int N> struct T {{ static const int v = {nested}; }};
                            template <> struct T<0> {{ static const int v = 0; }};"
     );
-    check(1, 50, "512", |n| [structs.clone(), format!("x = T<{n}>::v;")]);
+    check(1, 1000, "512", |n| [structs.clone(), format!("x = T<{n}>::v;")]);
     let cast = "RWStructuredBuffer<A> a; RWStructuredBuffer<B> b;";
     let arrays = |n| format!("struct A {{ float v[{n}]; }}; struct B {{ int v[{n}]; }}; {cast}");
     check(100, 10_000_000, "2000000 operations", |n| [arrays(n), "b[0] = (B)a[0];".into()]);
