@@ -15,7 +15,7 @@ use spirv::StorageClass;
 
 use crate::{
     context::{Context, Lowered, Typed},
-    limits::MAX_NESTING,
+    limits::{EXPRESSION_LEVELS, MAX_NESTING},
     locals::Binding,
     place::Place,
     stmt::Jumps,
@@ -53,7 +53,9 @@ impl<'a> Context<'a> {
     pub fn nested<T>(&mut self, levels: u32, offset: u32, lower: impl FnOnce(&mut Self) -> Lowered<T>) -> Lowered<T> {
         let outer = self.locate(self.body().loc(offset));
         if self.depth + levels > MAX_NESTING {
-            return Err(self.error("expressions, statements and the calls that must be inlined are nested too deeply"));
+            let most = MAX_NESTING / EXPRESSION_LEVELS;
+            let message = format!("with the calls that must be inlined, expressions are nested more than {most} deep");
+            return Err(self.error(message));
         }
         self.depth += levels;
         let result = lower(self);

@@ -84,7 +84,7 @@ fn unrolling() {
 #[test]
 fn inlining() {
     let calls = |next, n| [chain("float f0(float x) { return sin(x); }", next, n), format!("x = f{n}(x);")];
-    check(12, 40, "4000000", |n| calls("float f@(float x) { return f%(f%(x)); }", n));
+    check(12, 40, "2000000", |n| calls("float f@(float x) { return f%(f%(x)); }", n));
     check(200, 2000, "500 deep", |n| calls("float f@(float x) { if (x > @) x = f%(x * x); return x; }", n));
 }
 

@@ -166,9 +166,9 @@ pub(super) fn is_too_large(ty: &Type) -> bool {
 /// Adds the elements of `root` to the current entry point's signature.
 pub(super) fn flatten(cx: &mut Context, root: Root) -> Lowered<Node> {
     if is_too_large(root.ty) {
-        return Err(
-            cx.error_at(root.var.loc, format!("'{}' is too large to be {}", root.var.name, root.point.describe()))
-        );
+        let (name, what) = (&root.var.name, root.point.describe());
+        let limit = format!("{MAX_SIGNATURE_SCALARS} scalars and {MAX_SIGNATURE_PARTS} members");
+        return Err(cx.error_at(root.var.loc, format!("'{name}' is too large to be {what}, which has at most {limit}")));
     }
     let is_glslang = cx.options.is_glslang();
     let location = root.var.attributes.get(AttributeKind::VkLocation).and_then(|stated| stated.uint(0));

@@ -49,7 +49,10 @@ impl Checker<'_> {
             Decl::Cbuffer(buffer) if self.frame.function.is_none() => self.declare_buffer(buffer),
             Decl::Template(template) if self.frame.source.tree.is_some() => self.declare_template(template),
             Decl::StaticAssert(assertion) => self.check_assertion(assertion),
-            Decl::Namespace(_) => _ = self.error(decl.offset(), "this namespace is misplaced, or nested too deeply"),
+            Decl::Namespace(_) => {
+                let most = hlsl_syntax::limits::MAX_NESTING;
+                self.error(decl.offset(), format!("this namespace is misplaced, or nested more than {most} deep"));
+            }
             Decl::Cbuffer(_) | Decl::Template(_) => {
                 self.error(decl.offset(), "this kind of declaration is not allowed here");
             }

@@ -178,7 +178,9 @@ impl<'a> Parser<'a> {
     pub(super) fn error(&mut self, message: &str) {
         let message = match (self.kind(), self.nth_text(0)) {
             (Unknown, text) if text.starts_with(['"', '\'']) => "unterminated or overlong literal".into(),
-            (Unknown, text) if text.chars().count() > 1 => "token is too long".into(),
+            (Unknown, text) if text.chars().count() > 1 => {
+                format!("a token has at most {} bytes", crate::limits::MAX_TOKEN_BYTES)
+            }
             (Unknown, text) => format!("unexpected character '{}'", text.escape_debug()),
             _ => message.into(),
         };

@@ -56,7 +56,7 @@ impl<'a> Evaluator<'_, 'a> {
 
     fn nested(&mut self, live: bool, rule: fn(&mut Self, bool) -> Outcome<Value>) -> Outcome<Value> {
         if self.depth == MAX_NESTING {
-            return Err((self.origin, "the preprocessor expression nests too deeply"));
+            return Err((self.origin, "the preprocessor expression nests deeper than 256 levels"));
         }
         self.depth += 1;
         let value = rule(self, live);

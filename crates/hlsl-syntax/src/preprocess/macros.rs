@@ -101,7 +101,7 @@ impl<'a> Macro<'a> {
                 return Err((next, "duplicate macro parameter name"));
             }
             if arity == crate::limits::MAX_MACRO_PARAMETERS {
-                return Err((next, "too many macro parameters"));
+                return Err((next, "a macro has at most 256 parameters"));
             }
             next += usize::from(kind(next).is_word());
             self.variadic = kind(next) == Ellipsis;

@@ -52,7 +52,10 @@ fn else_if_is_not_nesting() {
 fn the_preprocessor_stops_at_its_limits() {
     let deep_calls = format!("#define f(x) x\n{}{}", "f(".repeat(300), ")".repeat(300));
     assert!(errors_on_small_stack(deep_calls).contains("macro arguments nest deeper"));
-    assert!(errors_on_small_stack(format!("#if {}\n#endif", "(".repeat(3000))).contains("nests too deeply"));
+    let deep_condition = format!("#if {}\n#endif", "(".repeat(3000));
+    assert!(errors_on_small_stack(deep_condition).contains(&format!("nests deeper than {MAX_NESTING}")));
+    let parameters: String = (0..MAX_MACRO_PARAMETERS).map(|index| format!(", p{index}")).collect();
+    assert!(errors(&format!("#define f(p{parameters})")).contains(&format!("at most {MAX_MACRO_PARAMETERS}")));
     let doubling = format!("#define d(x) e(x)\n#define e(x) x##x\n{}a{}", "d(".repeat(40), ")".repeat(40));
     assert!(errors_on_small_stack(doubling).contains("token exceeds"));
 }

@@ -37,7 +37,7 @@ pub const PASSES: [&str; 11] = [
     "globals",
 ];
 /// The most instructions that inlining and unrolling may add in one rebuild.
-pub const MAX_GROWTH: usize = 4_000_000;
+pub const MAX_GROWTH: usize = 2_000_000;
 /// The most iterations that one loop is unrolled to.
 pub const MAX_UNROLLED_ITERATIONS: u32 = 65_536;
 /// The deepest nesting of constructs after inlining. SPIR-V allows 1,023, and emitting adds some.
