@@ -17,7 +17,6 @@ use super::{
 use crate::{
     context::{Context, Lowered},
     options::{Options, Stage},
-    types::ir_shape,
 };
 
 /// A built-in variable of the current entry point. Vulkan allows only one for each built-in and direction.
@@ -78,9 +77,11 @@ fn declare(cx: &mut Context, element: &Element, all: &[Element]) -> Lowered<Elem
     Ok(storage(variable, ty))
 }
 
-/// Whether an output stays although nothing writes to it. With packing, DXC keeps only matrices.
+/// Whether an output stays although nothing writes to it. With packing, DXC drops all but float matrices; built-ins take
+/// no location, so they stay too.
 fn keeps_unwritten(element: &Element, options: &Options) -> bool {
-    !options.stage_io.pack || element.built_in().is_some() || ir_shape(element.ty.innermost()).0 > 1
+    let is_float_matrix = matches!(element.ty.innermost(), Type::Matrix(scalar, 2.., 2..) if scalar.is_float());
+    !options.stage_io.pack || element.built_in().is_some() || is_float_matrix
 }
 
 fn find_built_in<'a>(cx: &'a Context, built_in: u32, class: StorageClass) -> Option<&'a BuiltInVariable> {
