@@ -1,8 +1,10 @@
 //! Declarations, at any scope.
 
 mod attributes;
+mod buffer;
 mod enumeration;
 mod function;
+mod local;
 mod rules;
 mod structure;
 mod variable;

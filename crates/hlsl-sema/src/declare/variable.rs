@@ -1,31 +1,25 @@
-//! Variables: global, in buffers, static and local.
+//! What all variables have in common, and those outside functions.
 
 use std::sync::Arc;
 
 use hlsl_syntax::{
     SyntaxKind,
-    ast::{self, Decl, View},
+    ast::{self, View},
 };
 
-use super::{Role, Target};
+use super::{Role, Target, buffer::OpenBuffer};
 use crate::{
     GlobalItem,
     attribute::AttributeKind,
     builtin_types::{self, Builtin},
     checker::Checker,
-    decl::{BufferBlock, DeclId, Global, Modifiers, Storage, Variable},
-    hir::{Constant, ExprId, ExprKind, Fragment, Local, LocalId, StmtId, StmtKind},
+    decl::{DeclId, Global, Modifiers, Storage, Variable},
+    hir::{Constant, ExprId, Fragment},
     leniency::Leniency,
     lookup::{Found, Qualifier},
     scope::{Entity, Scope},
     types::{ObjectKind, Type},
 };
-
-/// The buffer whose members are being declared.
-pub(crate) struct OpenBuffer {
-    id: DeclId,
-    members: Vec<Arc<Global>>,
-}
 
 impl Checker<'_> {
     /// The type and modifiers of a declaration. Attributes before a lone `struct` are that struct's.
@@ -96,7 +90,7 @@ impl Checker<'_> {
     }
 
     /// Whether the declaration's type is one of the effect framework's, which nothing can use.
-    fn is_effect_state(&self, decl: ast::VarDecl<'_>) -> bool {
+    pub(super) fn is_effect_state(&self, decl: ast::VarDecl<'_>) -> bool {
         let ast::Type::Named(path) = decl.ty() else { return false };
         path.simple().is_some_and(|name| {
             let builtin = builtin_types::lookup(crate::intrinsics::Namespace::Global, name.text(), self.options);
@@ -204,7 +198,7 @@ impl Checker<'_> {
             && !var.attributes.has(AttributeKind::VkConstantId)
     }
 
-    fn require_sized(&mut self, var: &Variable) {
+    pub(super) fn require_sized(&mut self, var: &Variable) {
         if var.ty.as_array().is_some_and(|array| array.length.is_none()) && !var.ty.contains_resource() {
             self.error(var.loc.offset, format!("array '{}' needs an explicit size or an initialiser", var.name));
         }
@@ -221,7 +215,7 @@ impl Checker<'_> {
         (value, fragment)
     }
 
-    fn sizing_initializer(&mut self, expr: ast::Expr<'_>, ty: &mut Type) -> ExprId {
+    pub(super) fn sizing_initializer(&mut self, expr: ast::Expr<'_>, ty: &mut Type) -> ExprId {
         let init = self.initializer(expr, ty);
         if ty.as_array().is_some_and(|array| array.length.is_none()) {
             *ty = self.frame.body[init].ty.clone();
@@ -261,98 +255,5 @@ impl Checker<'_> {
                 None
             }
         }
-    }
-
-    pub(crate) fn declare_buffer(&mut self, node: ast::Cbuffer<'_>) {
-        let (name, offset) = node.name().map_or(("", node.offset()), |name| (name.text(), name.offset()));
-        let mut var = Variable::new(name, Type::Void, self.loc(offset));
-        var.attributes = self.attributes(node.attributes(), Target::Variable);
-        self.layout(&mut var.attributes, node.layout_items());
-        self.annotate(&mut var, node.annotations());
-        let kind = if node.is_texture_buffer() { ObjectKind::TextureBuffer } else { ObjectKind::ConstantBuffer };
-        self.check_block_rules(&var.attributes, kind);
-        let mut buffer = OpenBuffer { id: self.new_id("", offset), members: Vec::new() };
-        let position = self.out.globals.len();
-        node.members().for_each(|member| self.declare_in_buffer(member, &mut buffer));
-        let OpenBuffer { id, members } = buffer;
-        let block = BufferBlock { id, var, is_texture_buffer: node.is_texture_buffer(), members: members.into() };
-        self.out.globals.insert(position, GlobalItem::Block(Arc::new(block)));
-    }
-
-    fn declare_in_buffer(&mut self, member: Decl<'_>, buffer: &mut OpenBuffer) {
-        self.nested(member.offset(), |checker| match member {
-            Decl::Var(decl) => checker.declare_globals(decl, Some(buffer)),
-            Decl::Namespace(namespace) if let Some(name) = namespace.name() => {
-                let (outer, loc) = (checker.frame.scope.owner(), checker.loc(name.offset()));
-                let inner = checker.frame.scope.namespace(name.text());
-                checker.add_symbol(outer, name.text(), Entity::Namespace(inner.clone()), loc);
-                checker.in_scope(inner, |checker| {
-                    namespace.members().for_each(|member| checker.declare_in_buffer(member, buffer));
-                });
-            }
-            other => checker.declare(other),
-        });
-    }
-
-    /// Declares variables inside a function, and appends a statement for each.
-    pub(crate) fn declare_locals(&mut self, decl: ast::VarDecl<'_>, statements: &mut Vec<StmtId>) {
-        if self.is_effect_state(decl) {
-            return;
-        }
-        let shared = self.shared_parts(decl);
-        for declarator in decl.declarators() {
-            let (var, _) = self.variable(&shared, declarator);
-            let offset = var.loc.offset;
-            self.check_rules(&var, Role::Local);
-            self.require_storable(&var, "variable");
-            if declarator.initializer().is_none() {
-                self.require_sized(&var);
-            }
-            let kind = match var.modifiers.contains(Modifiers::STATIC) {
-                true => self.static_local(var, declarator.initializer()),
-                false => self.local(var, declarator.initializer()),
-            };
-            statements.push(self.statement(kind, offset));
-        }
-    }
-
-    fn static_local(&mut self, mut var: Variable, initializer: Option<ast::Expr<'_>>) -> StmtKind {
-        let init = initializer.map(|expr| self.sizing_initializer(expr, &mut var.ty));
-        let value = init.and_then(|init| self.constant(init));
-        let (id, init) = (self.new_id(&var.name, var.loc.offset), init.filter(|_| value.is_none()));
-        let global = Arc::new(Global { id, var, prefix: Default::default(), storage: Storage::Static, value });
-        self.bind(&global.var.name, Entity::Global(global.clone()), global.var.loc);
-        StmtKind::DeclareStatic { global, init }
-    }
-
-    pub(crate) fn new_local(&mut self, var: Variable) -> LocalId {
-        let Variable { name, ty, modifiers, attributes, loc, .. } = var;
-        self.frame.body.locals.alloc(Local { name, ty, modifiers, attributes, is_written: false, value: None, loc })
-    }
-
-    fn local(&mut self, var: Variable, initializer: Option<ast::Expr<'_>>) -> StmtKind {
-        let (name, mut ty, loc, is_const) =
-            (var.name.clone(), var.ty.clone(), var.loc, var.modifiers.contains(Modifiers::CONST));
-        let local = self.new_local(var);
-        // As in C++, the name is visible in its own initialiser; glslang still sees the outer one there.
-        let binds_first = !self.options.allows(Leniency::LateNames);
-        if binds_first {
-            self.bind(&name, Entity::Local(local), loc);
-        }
-        let first_expr = self.frame.body.exprs.len();
-        let init = initializer.map(|expr| self.sizing_initializer(expr, &mut ty));
-        let init =
-            init.or_else(|| (is_const && !ty.contains_object() && !ty.is_error()).then(|| self.zero(&ty, loc.offset)));
-        if !binds_first {
-            self.bind(&name, Entity::Local(local), loc);
-        }
-        let value = init.filter(|_| is_const).and_then(|init| self.constant(init));
-        let mut own_exprs = self.frame.body.exprs.values().rev().take(self.frame.body.exprs.len() - first_expr);
-        let reads_itself = own_exprs.any(|expr| matches!(expr.kind, ExprKind::Local(read) if read == local));
-        drop(own_exprs);
-        let declared = &mut self.frame.body.locals[local];
-        (declared.ty, declared.value) = (ty, value);
-        declared.is_written |= reads_itself;
-        StmtKind::Declare { local, init }
     }
 }
