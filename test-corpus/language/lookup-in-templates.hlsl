@@ -24,7 +24,14 @@ namespace shapes {
 }
 struct Square : shapes::Shape {};
 
-// expect 0: i32 1 5 34 8 123
+// A later overload counts for a vector, whose namespace is the global one, and never after a qualifier.
+namespace detail { int width(float x) { return 1; } }
+int width(float2 x) { return 1; }
+template <class T> int widths(T x) { return width(x) * 10 + detail::width(x.x); }
+namespace detail { int width(int x) { return 2; } }
+int width(int2 x) { return 2; }
+
+// expect 0: i32 1 5 34 8 123 21
 RWStructuredBuffer<int> result : register(u0);
 
 [numthreads(1, 1, 1)]
@@ -37,4 +44,5 @@ void main() {
     result[2] = derived.both();
     result[3] = derived(7);
     result[4] = code(shapes::Round) * 100 + code(square) * 10 + code(box);
+    result[5] = widths(int2(1, 2));
 }

@@ -57,8 +57,8 @@ pub(crate) struct Checker<'a> {
     pub(crate) declared: FxHashMap<u64, SmallVec<[(Entity, Loc); 1]>>,
     /// The keys of the names in `env` and `declared`.
     pub(crate) symbol_keys: KeyFilter,
-    /// The instances of struct and variable templates whose members are in `declared`.
-    pub(crate) instances: FxHashMap<DeclId, Entity>,
+    /// The instances of templates that have been made, and the structs whose members are in `declared`.
+    pub(crate) defined: FxHashMap<DeclId, Entity>,
     /// Faults inside a struct's instance, which count even if a failed deduction asked for the instance.
     pub(crate) instance_diagnostics: Vec<Diagnostic>,
     pub(crate) depth: u32,
@@ -127,7 +127,7 @@ impl<'a> Checker<'a> {
             frame: Frame::new(Source::default(), Scope::default()),
             declared: FxHashMap::default(),
             symbol_keys: env.keys(),
-            instances: FxHashMap::default(),
+            defined: FxHashMap::default(),
             instance_diagnostics: Vec::new(),
             depth: 0,
             template_depth: 0,

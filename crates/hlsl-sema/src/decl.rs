@@ -107,6 +107,8 @@ bitflags::bitflags! {
         const PAYLOAD = 1 << 31;
         /// No keyword: `__decltype` of a place gives C++'s reference type, which templates can tell from others.
         const REFERENCE = 1 << 32;
+        /// No keyword: an array of length zero, which SPIR-V lacks, so its type has one element.
+        const EMPTY = 1 << 33;
     }
 }
 
@@ -234,13 +236,6 @@ impl StructDef {
             let mut anonymous = numbered().filter(|(_, field)| field.var.name.is_empty() && !field.is_base);
             anonymous.find_map(|(index, field)| Some(prepend(index, field.var.ty.as_struct()?.own_field(name)?)))
         })
-    }
-
-    pub(crate) fn field_at(&self, path: &[u32]) -> Option<&Field> {
-        let (&last, outer) = path.split_last()?;
-        let owner =
-            outer.iter().try_fold(self, |def, &index| Some(&**def.fields[index as usize].var.ty.as_struct()?))?;
-        owner.fields.get(last as usize)
     }
 
     /// The fields that lead to `base`: none if it is this struct.
@@ -383,6 +378,18 @@ impl Function {
     /// The name, without qualification.
     pub fn name(&self) -> &SmolStr {
         &self.result.name
+    }
+
+    /// The types of the result and the parameters.
+    pub(crate) fn types(&self) -> impl Iterator<Item = &Type> {
+        std::iter::once(&self.result.ty).chain(self.params.iter().map(|param| &param.var.ty))
+    }
+
+    /// The same function with other [`Self::types`].
+    pub(crate) fn with_types(mut self, types: impl IntoIterator<Item = Type>) -> Function {
+        let vars = std::iter::once(&mut self.result).chain(self.params.iter_mut().map(|param| &mut param.var));
+        vars.zip(types).for_each(|(var, ty)| var.ty = ty);
+        self
     }
 }
 

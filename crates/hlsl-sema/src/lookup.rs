@@ -88,25 +88,41 @@ impl Checker<'_> {
         entities
     }
 
-    /// Adds what `name` means in a namespace and in those that it uses.
+    /// Adds what `name` means in a namespace itself.
     fn search_namespace(&self, namespace: DeclId, name: &str, with_late: bool, entities: &mut Entities) {
-        let mut namespaces: SmallVec<[DeclId; 4]> = smallvec![namespace];
-        let mut next = 0;
-        while let Some(&namespace) = namespaces.get(next) {
-            next += 1;
-            self.declarations(namespace, name).for_each(|(entity, _, is_late)| {
-                if with_late || !is_late {
-                    entities.push(entity.clone());
-                }
-            });
-            if !self.symbol_keys.may_hold(USING) {
-                break;
+        self.declarations(namespace, name).for_each(|(entity, _, is_late)| {
+            if with_late || !is_late {
+                entities.push(entity.clone());
             }
-            self.declarations(namespace, "using").for_each(|(entity, ..)| match entity {
-                Entity::UsingNamespace(used) if !namespaces.contains(&used.id()) => namespaces.push(used.id()),
-                _ => {}
-            });
+        });
+    }
+
+    /// Adds the namespaces that `namespace` uses, and those that they use, if they are not listed yet.
+    fn add_used_namespaces<'s>(&'s self, namespace: DeclId, used: &mut SmallVec<[&'s Scope; 4]>) {
+        let (mut user, mut next) = (Some(namespace).filter(|_| self.symbol_keys.may_hold(USING)), used.len());
+        while let Some(owner) = user {
+            for (entity, ..) in self.declarations(owner, "using") {
+                if let Entity::UsingNamespace(scope) = entity
+                    && used.iter().all(|listed| listed.id() != scope.id())
+                {
+                    used.push(scope);
+                }
+            }
+            user = used.get(next).map(|scope| scope.id());
+            next += 1;
         }
+    }
+
+    /// Looks up `namespace::name`. The namespaces that it uses count only if it has no such name itself.
+    fn search_qualified(&self, namespace: DeclId, name: &str, with_late: bool) -> Option<Found> {
+        let mut entities = Entities::new();
+        self.search_namespace(namespace, name, with_late, &mut entities);
+        if entities.is_empty() {
+            let mut used = SmallVec::new();
+            self.add_used_namespaces(namespace, &mut used);
+            used.iter().for_each(|scope| self.search_namespace(scope.id(), name, with_late, &mut entities));
+        }
+        found(entities)
     }
 
     /// Searches a struct without its bases.
@@ -156,6 +172,11 @@ impl Checker<'_> {
 
     fn search_scopes(&self, name: &str, may_be_symbol: bool, with_late: bool) -> Option<Found> {
         let is_intrinsic = || crate::intrinsics::lookup(Namespace::Global, name).is_some();
+        let mut used = SmallVec::new();
+        for scope in may_be_symbol.then(|| self.local_usings()).into_iter().flatten() {
+            used.push(scope);
+            self.add_used_namespaces(scope.id(), &mut used);
+        }
         self.frame.scope.levels().find_map(|(owner, kind)| match kind {
             ScopeKind::Bindings(bindings) => found(
                 bindings.iter().rev().find(|binding| binding.0 == name).map(|b| b.1.clone()).into_iter().collect(),
@@ -168,8 +189,10 @@ impl Checker<'_> {
             ScopeKind::Namespace => {
                 let mut entities = Entities::new();
                 self.search_namespace(owner, name, with_late, &mut entities);
-                if owner == DeclId::default() {
-                    self.local_usings().for_each(|used| self.search_namespace(used, name, with_late, &mut entities));
+                self.add_used_namespaces(owner, &mut used);
+                // As in C++, a used namespace joins the innermost one that holds both it and the directive.
+                for scope in used.iter().filter(|scope| scope.levels().any(|(outer, _)| outer == owner)) {
+                    self.search_namespace(scope.id(), name, with_late, &mut entities);
                 }
                 found(entities)
             }
@@ -187,9 +210,9 @@ impl Checker<'_> {
         found.into_iter().find(Entity::is_type).or_else(|| self.hidden_type(name))
     }
 
-    fn local_usings(&self) -> impl Iterator<Item = DeclId> {
+    fn local_usings(&self) -> impl Iterator<Item = &Scope> {
         let locals = self.frame.locals.by_key(USING).into_iter().flat_map(|_| self.frame.locals.iter());
-        locals.filter_map(|local| if let Entity::UsingNamespace(used) = &local.entity { Some(used.id()) } else { None })
+        locals.filter_map(|local| if let Entity::UsingNamespace(used) = &local.entity { Some(used) } else { None })
     }
 
     /// Whether the built-in names of `vk` need no qualifier here.
@@ -202,7 +225,8 @@ impl Checker<'_> {
             let mut usings = self.declarations(owner, "using");
             usings.any(|(entity, ..)| matches!(entity, Entity::UsingNamespace(used) if is_vk(used.id())))
         };
-        self.local_usings().any(is_vk) || self.frame.scope.levels().any(|(owner, _)| is_vk(owner) || uses_vk(owner))
+        self.local_usings().map(Scope::id).any(is_vk)
+            || self.frame.scope.levels().any(|(owner, _)| is_vk(owner) || uses_vk(owner))
     }
 
     pub(crate) fn search_in(&self, qualifier: &Qualifier, name: &str) -> Found {
@@ -212,13 +236,8 @@ impl Checker<'_> {
             Qualifier::Struct(def) => self.search_struct(def, name).unwrap_or(nothing),
             Qualifier::Enum(id) => found(self.entities(*id, name)).unwrap_or(nothing),
             Qualifier::Namespace(scope) => {
-                let mut entities = Entities::new();
-                self.search_namespace(scope.id(), name, true, &mut entities);
-                found(entities).unwrap_or(if scope.prefix() == "vk::" {
-                    Found::Nothing(Namespace::Vk)
-                } else {
-                    nothing
-                })
+                let found = [false, true].into_iter().find_map(|late| self.search_qualified(scope.id(), name, late));
+                found.unwrap_or(if scope.prefix() == "vk::" { Found::Nothing(Namespace::Vk) } else { nothing })
             }
         }
     }
@@ -330,8 +349,8 @@ impl Checker<'_> {
                 if let Some(outer) = def.enclosing.enclosing_struct().filter(|_| def.enclosing.is_generic()) {
                     self.with_members(outer);
                 }
-                let declared = (!def.is_complete).then(|| self.declarations(def.enclosing.owner(), &def.name).next());
-                declared.flatten().map(|(entity, ..)| entity.clone())
+                let declared = || Some(self.declarations(def.enclosing.owner(), &def.name).next()?.0);
+                (!def.is_complete).then(|| self.defined.get(&def.id).or_else(declared).cloned()).flatten()
             }
         };
         let full = match full {

@@ -5,7 +5,7 @@ use crate::{
     builtin_types,
     checker::Checker,
     scope::{Callable, Entity, Scope},
-    templates::TemplateKind,
+    templates::{Template, TemplateKind},
 };
 use hlsl_syntax::{NameKind, Oracle};
 
@@ -18,15 +18,20 @@ impl Oracle for Checker<'_> {
             return NameKind::TypeTemplate;
         }
         let mut qualifier = Qualifier::Unqualified;
-        for &part in qualifiers {
+        for (index, &part) in qualifiers.iter().enumerate() {
             let global = part.is_empty().then(|| Qualifier::Namespace(Scope::default()));
             match global.or_else(|| self.plain_qualifier(&qualifier, part)) {
                 Some(inner) => qualifier = inner,
-                None if self.env.chain(name).is_some_and(|chain| chain.has_template) => return NameKind::Unknown,
-                None => return NameKind::NoTemplate,
+                None => {
+                    let owner = self.search_in(&qualifier, part).template().filter(|_| index + 1 == qualifiers.len());
+                    return self.classify_in_instance(owner.as_deref(), name);
+                }
             }
         }
         let entities = match self.search_in(&qualifier, name) {
+            Found::Nothing(_) if let Qualifier::Struct(def) = &qualifier => {
+                return self.classify_in_instance(def.instance.as_ref().map(|instance| &*instance.template), name);
+            }
             Found::Entities(entities) => entities,
             Found::Field(..) => return NameKind::Value,
             Found::Nothing(namespace) => return builtin_types::classify(namespace, name, self.options),
@@ -43,5 +48,18 @@ impl Oracle for Checker<'_> {
 
     fn is_member_template(&self, name: &str) -> bool {
         self.env.chain(name).is_some_and(|chain| chain.has_member_template)
+    }
+}
+
+impl Checker<'_> {
+    /// Classifies a member of a scope whose members are not declared yet: an instance of `owner`, if that is known.
+    fn classify_in_instance(&self, owner: Option<&Template>, name: &str) -> NameKind {
+        if owner.is_some_and(|owner| owner.declares_type(name)) {
+            NameKind::Type
+        } else if self.env.chain(name).is_some_and(|chain| chain.has_template) {
+            NameKind::Unknown
+        } else {
+            NameKind::NoTemplate
+        }
     }
 }

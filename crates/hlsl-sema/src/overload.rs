@@ -47,6 +47,12 @@ impl Cost {
         {
             return Cost::by_distance(source, target, from.with_scalar(target) != *to);
         }
+        if let Some(path) = from.as_struct().zip(to.as_struct()).and_then(|(derived, base)| derived.path_to_base(base))
+            && from.flat_len() == to.flat_len()
+        {
+            // The nearer base is the better.
+            return Cost(path.len() as u128 * Step::Rename.bit());
+        }
         let size = match from.flat_len().cmp(&to.flat_len()) {
             std::cmp::Ordering::Less => Step::Spread.bit(),
             std::cmp::Ordering::Equal => Step::Rename.bit(),

@@ -235,8 +235,18 @@ impl Checker<'_> {
         ty: Type,
         dimensions: impl Iterator<Item = ast::Dimension<'t>>,
     ) -> Type {
+        self.array_of(ty, dimensions, 1)
+    }
+
+    /// As [`Self::with_dimensions`], where the outermost length may be as small as `least`.
+    pub(crate) fn array_of<'t>(
+        &mut self,
+        ty: Type,
+        dimensions: impl Iterator<Item = ast::Dimension<'t>>,
+        least: i64,
+    ) -> Type {
         let dimensions: smallvec::SmallVec<[_; 2]> = dimensions.collect();
-        dimensions.into_iter().rev().fold(ty, |element, dimension| {
+        dimensions.into_iter().enumerate().rev().fold(ty, |element, (index, dimension)| {
             let offset = dimension.offset();
             let element = self.complete_at(element, offset);
             let length = dimension.size().map(|size| self.integer_constant(size, "an array's size"));
@@ -246,7 +256,9 @@ impl Checker<'_> {
                 (_, Type::Array(inner)) if inner.length.is_none() => {
                     self.type_error(offset, "only the first dimension of an array may be left out")
                 }
-                (Some(Some(..=0)), _) => self.type_error(offset, "an array's size must be greater than zero"),
+                (Some(Some(length)), _) if length < if index == 0 { least } else { 1 } => {
+                    self.type_error(offset, "an array's size must be greater than zero")
+                }
                 _ => {
                     let length = length.flatten().map(|length| u32::try_from(length).unwrap_or(u32::MAX));
                     self.within_limits(Type::array(element, length), offset)
@@ -287,21 +299,10 @@ impl Checker<'_> {
     fn template_arg(&mut self, arg: ast::TemplateArg<'_>) -> Option<(TemplateArg, Option<Major>)> {
         let (ty, modifiers) = match arg {
             ast::TemplateArg::Type(id) => self.nested(arg.offset(), |checker| checker.type_argument(id))?,
-            ast::TemplateArg::Expr(expr) => {
-                // The parser cannot tell a type from a value inside a scope that depends on arguments.
-                let as_type = |checker: &mut Self| match expr {
-                    ast::Expr::Name(path) if checker.may_name_type(path) => {
-                        Some(checker.mentioned_type(ast::Type::Named(path)))
-                    }
-                    _ => None,
-                };
-                match self.silently(as_type) {
-                    Some(ty) => ty,
-                    None => {
-                        return Some((TemplateArg::Int(self.integer_constant(expr, "a template's argument")?), None));
-                    }
-                }
-            }
+            ast::TemplateArg::Expr(expr) => match self.expr_as_type(expr) {
+                Some(ty) => ty,
+                None => return Some((TemplateArg::Int(self.integer_constant(expr, "a template's argument")?), None)),
+            },
         };
         (!ty.is_error()).then(|| (TemplateArg::qualified(ty, modifiers), modifiers.major()))
     }
@@ -311,10 +312,13 @@ impl Checker<'_> {
         arg.as_type().map_or(arg.clone(), |ty| TemplateArg::Type(self.complete_at(ty.clone(), offset)))
     }
 
-    fn may_name_type(&self, path: ast::Path<'_>) -> bool {
-        path.simple().is_none_or(|name| {
-            matches!(self.search(name.text()), Found::Entities(found) if matches!(found[..], [Entity::Type(..), ..]))
-        })
+    /// The type that `expr` names. The parser cannot tell a type from a value inside a scope that depends on arguments.
+    pub(crate) fn expr_as_type(&mut self, expr: ast::Expr<'_>) -> Option<(Type, Modifiers)> {
+        let ast::Expr::Name(path) = expr else { return None };
+        let is_type = |name: Token<'_>| matches!(self.search(name.text()), Found::Entities(found) if matches!(found[..], [Entity::Type(..), ..]));
+        path.simple()
+            .is_none_or(is_type)
+            .then(|| self.silently(|checker| Some(checker.mentioned_type(ast::Type::Named(path)))))?
     }
 
     fn builtin_type(&mut self, builtin: Builtin, segment: Segment<'_>) -> Type {

@@ -44,11 +44,6 @@ impl Checker<'_> {
             Found::Field(def, path) => {
                 let receiver = self.frame.function.as_ref().and_then(|function| function.receiver.as_ref());
                 let Some(mut from_this) = receiver.and_then(|receiver| receiver.path_to_base(&def)) else {
-                    if self.frame.is_unevaluated
-                        && let Some(field) = def.field_at(&path)
-                    {
-                        return Resolved::Local(self.new_local(field.var.clone()));
-                    }
                     self.error(offset, format!("invalid use of member '{name}' without an object"));
                     return Resolved::Error;
                 };
@@ -101,7 +96,13 @@ impl Checker<'_> {
         if !self.symbol_keys.may_hold(name_key(name)) {
             return;
         }
-        for namespace in associated_namespaces(args) {
+        let mut namespaces = associated_namespaces(args);
+        // Vectors, matrices and resources are templates of the global namespace in DXC.
+        let is_global = |ty: &Type| matches!(ty.innermost(), Type::Vector(..) | Type::Matrix(..) | Type::Object(_));
+        if self.frame.scope.is_generic() && args.iter().any(is_global) {
+            namespaces.push(DeclId::default());
+        }
+        for namespace in namespaces {
             // Ordinary lookup has seen the global namespace, except for what follows a template.
             for (entity, _, is_late) in self.declarations(namespace, name) {
                 match entity {

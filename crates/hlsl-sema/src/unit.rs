@@ -112,7 +112,13 @@ impl<'a> Linker<'a> {
             true => chunk.identifiers().map(name_key).collect(),
             false => self.table.needed_by_types(&env),
         };
-        needs.extend(checked.symbols.iter().flat_map(incomplete_types).map(|def| name_key(&def.name)));
+        for symbol in &checked.symbols {
+            match &symbol.entity {
+                Entity::Type(ty, _) => add_incomplete_structs([ty], &mut needs),
+                Entity::Callable(Callable::Function(function)) => add_incomplete_structs(function.types(), &mut needs),
+                _ => {}
+            }
+        }
         let keyed_bodies = || bodies.iter().enumerate().map(|(index, chunk)| (key.body(index), chunk));
         if checked.declares_template {
             needs.sort_unstable();
@@ -176,11 +182,11 @@ impl<'a> Linker<'a> {
         let mut needs = needs.to_vec();
         needs.push(name_key(function.name()));
         needs.extend(function.scope.enclosing_struct().map(|owner| name_key(&owner.name)));
+        add_incomplete_structs(types_of_instance(&function), &mut needs);
         if function.body.is_none() {
             let env = self.table.gather(None, &needs, None);
-            let Some(mut defined) = Checker::new(self.options, &env, 0).find_body(&function) else { return };
-            defined.result.ty = function.result.ty.clone();
-            function = Arc::new(defined);
+            let Some(defined) = Checker::new(self.options, &env, 0).find_body(&function) else { return };
+            function = Arc::new(defined.with_types(function.types().cloned()));
         }
         let Some(BodySource::Cut(key)) = function.body else { return };
         let Some(body) = self.template_bodies.get_mut(&key) else { return };
@@ -288,22 +294,27 @@ impl<'a> Linker<'a> {
     }
 }
 
-/// The structs that a type's name or a function's signature refers to before they are complete.
-fn incomplete_types(symbol: &Symbol) -> impl Iterator<Item = &Arc<StructDef>> {
-    let (ty, params) = match &symbol.entity {
-        Entity::Type(ty, _) => (Some(ty), &[][..]),
-        Entity::Callable(Callable::Function(function)) => (Some(&function.result.ty), &function.params[..]),
-        _ => (None, &[][..]),
-    };
-    let types = ty.into_iter().chain(params.iter().map(|param| &param.var.ty));
-    types.filter_map(Type::as_struct).filter(|def| !def.is_complete)
+/// Adds the names of the structs that were incomplete where these types, or their template arguments, named them.
+fn add_incomplete_structs<'t>(types: impl IntoIterator<Item = &'t Type>, needs: &mut Vec<u64>) {
+    let is_open = |def: &&Arc<StructDef>| !def.is_complete || def.instance.is_some();
+    let mut pending: Vec<_> = types.into_iter().filter_map(Type::as_struct).filter(is_open).collect();
+    let mut seen = FxHashSet::default();
+    while let Some(def) = pending.pop() {
+        if seen.insert((def.id, def.is_complete)) {
+            needs.extend((!def.is_complete).then(|| name_key(&def.name)));
+            pending.extend(def.template_args().iter().filter_map(|arg| arg.as_type()?.as_struct()).filter(is_open));
+        }
+    }
+}
+
+/// The types in a function's signature, and among the arguments of it and of its struct.
+fn types_of_instance(function: &Function) -> impl Iterator<Item = &Type> {
+    let of_owner = function.scope.enclosing_struct().into_iter().flat_map(|owner| owner.template_args());
+    function.template_args.iter().chain(of_owner).filter_map(TemplateArg::as_type).chain(function.types())
 }
 
 /// A function's id covers only the names of its types. This covers what they hold.
 fn content_of_types(function: &Function) -> Vec<u64> {
-    let owner = function.scope.enclosing_struct();
-    let args = function.template_args.iter().chain(owner.iter().flat_map(|owner| owner.template_args()));
-    let signature = function.params.iter().map(|param| &param.var.ty).chain([&function.result.ty]);
-    let types = args.filter_map(TemplateArg::as_type).chain(signature);
-    types.map(Type::content_hash).chain(owner.map(|owner| owner.content_hash)).collect()
+    let owner = function.scope.enclosing_struct().map(|owner| owner.content_hash);
+    types_of_instance(function).map(Type::content_hash).chain(owner).collect()
 }

@@ -33,9 +33,8 @@ impl Checker<'_> {
                 Scalar::I32
             }
         });
-        let enumerators = self.enumerators(node, written.unwrap_or(Scalar::I32));
-        let needs_unsigned = enumerators.iter().any(|(_, value)| *value > i32::MAX.into());
-        let underlying = written.unwrap_or(if needs_unsigned { Scalar::U32 } else { Scalar::I32 });
+        let enumerators = self.enumerators(node, written);
+        let underlying = written.unwrap_or_else(|| holding(enumerators.iter().map(|(_, value)| *value)));
         let (id, loc) = (self.new_id(name, offset), self.loc(offset));
         let (is_scoped, namespace) = (node.is_scoped(), self.frame.scope.nearest_namespace());
         let ty = Type::Enum(Arc::new(EnumDef { id, name: name.into(), underlying, is_scoped, loc, namespace }));
@@ -51,13 +50,14 @@ impl Checker<'_> {
     }
 
     /// The enumerators' values. Until the enum is complete, they are plain integers.
-    fn enumerators<'t>(&mut self, node: ast::EnumDef<'t>, underlying: Scalar) -> Vec<(ast::Token<'t>, i64)> {
+    fn enumerators<'t>(&mut self, node: ast::EnumDef<'t>, written: Option<Scalar>) -> Vec<(ast::Token<'t>, i64)> {
         let block = self.frame.locals.open();
         let mut enumerators = Vec::new();
         let mut next = 0;
         for enumerator in node.enumerators() {
-            let written = enumerator.value().and_then(|value| self.integer_constant(value, "an enumerator's value"));
-            let value = written.unwrap_or(next);
+            let given = enumerator.value().and_then(|value| self.integer_constant(value, "an enumerator's value"));
+            let value = given.unwrap_or(next);
+            let underlying = written.unwrap_or_else(|| holding([value].into_iter()));
             next = value.wrapping_add(1);
             let Some(name) = enumerator.name() else { continue };
             let held = const_eval::convert(Value::Int(value), Scalar::I64, underlying);
@@ -71,5 +71,14 @@ impl Checker<'_> {
         }
         self.frame.locals.close(block);
         enumerators
+    }
+}
+
+/// The first of `int`, `uint` and `int64_t` that holds all these values.
+fn holding(mut values: impl Iterator<Item = i64> + Clone) -> Scalar {
+    match () {
+        () if values.clone().all(|value| i32::try_from(value).is_ok()) => Scalar::I32,
+        () if values.all(|value| u32::try_from(value).is_ok()) => Scalar::U32,
+        () => Scalar::I64,
     }
 }

@@ -89,16 +89,16 @@ impl Checker<'_> {
     /// Reads a function's head in the current scope.
     pub(crate) fn signature(&mut self, node: ast::Function<'_>, template_args: &[TemplateArg]) -> Option<Function> {
         let name = node.name()?;
-        let (ty, modifiers) = self.mentioned_specifiers(node.modifiers(), node.ty());
-        // `S<N + 1> next();` in `S` must not ask for instances without end.
+        // `S<N + 1> next(S<N - 1> last);` in `S` must not ask for instances without end, so they wait for a call.
         let is_put_off = self.frame.scope.is_generic() && node.qualifier().is_none();
+        let (ty, modifiers) = self.mentioned_specifiers(node.modifiers(), node.ty());
         let ty = if is_put_off { ty } else { self.complete_at(ty, node.ty().offset()) };
         let ty = self.with_dimensions(ty, node.dimensions());
         let mut result = Variable { modifiers, ..Variable::new(name.text(), ty, self.loc(name.offset())) };
         result.attributes = self.attributes(node.attributes(), Target::Function);
         self.layout(&mut result.attributes, node.layout_items());
         self.annotate(&mut result, node.annotations());
-        let params: Box<[Param]> = node.params().map(|param| self.param(param)).collect();
+        let params: Box<[Param]> = node.params().map(|param| self.param(param, is_put_off)).collect();
         let scope = self.frame.scope.clone();
         let receiver = scope
             .enclosing_struct()
@@ -158,15 +158,17 @@ impl Checker<'_> {
             _ if is_assignment || matches!(symbol, "++" | "--" | "->") => {
                 format!("overloading '{}' is not allowed", function.name)
             }
+            _ if function.modifiers.contains(Modifiers::STATIC) => format!("'{}' cannot be static", function.name),
             _ if self.frame.scope.enclosing_struct().is_some() => return,
             _ => format!("overloading non-member '{}' is not allowed", function.name),
         };
         self.error(function.loc.offset, fault);
     }
 
-    fn param(&mut self, node: ast::Param<'_>) -> Param {
+    fn param(&mut self, node: ast::Param<'_>, is_put_off: bool) -> Param {
         let (name, offset) = node.name().map_or(("", node.offset()), |name| (name.text(), name.offset()));
-        let (ty, modifiers) = self.specifiers(node.modifiers(), node.ty());
+        let (ty, modifiers) = self.mentioned_specifiers(node.modifiers(), node.ty());
+        let ty = if is_put_off && node.default().is_none() { ty } else { self.complete_at(ty, node.ty().offset()) };
         let ty = match self.with_dimensions(ty, node.dimensions()) {
             Type::Void => self.type_error(offset, "a parameter cannot have type 'void'"),
             ty => ty,

@@ -21,7 +21,7 @@ impl Checker<'_> {
         }
         let shared = self.shared_parts(decl);
         for declarator in decl.declarators() {
-            let (var, _) = self.variable(&shared, declarator);
+            let (var, _) = self.variable(&shared, declarator, Role::Local);
             let offset = var.loc.offset;
             self.check_rules(&var, Role::Local);
             self.require_storable(&var, "variable");

@@ -15,8 +15,10 @@ use hlsl_syntax::{
 };
 use smol_str::SmolStr;
 
-use self::rules::Role;
-pub(crate) use self::{attributes::Target, rules::MESH_OUTPUT};
+pub(crate) use self::{
+    attributes::Target,
+    rules::{MESH_OUTPUT, Role},
+};
 use crate::{
     checker::Checker,
     decl::{DeclId, Modifiers, StructDef, Variable},
@@ -37,7 +39,7 @@ impl Checker<'_> {
                 let (ty, modifiers) = self.mentioned_specifiers(decl.modifiers(), decl.ty());
                 let shared = Variable { modifiers, ..Variable::new("", ty, self.loc(decl.offset())) };
                 for declarator in decl.declarators() {
-                    let (var, _) = self.variable(&shared, declarator);
+                    let (var, _) = self.variable(&shared, declarator, Role::Typedef);
                     self.check_rules(&var, Role::Typedef);
                     let ty = if declarator.is_function() { self.function_type(&var) } else { var.ty };
                     self.bind_token(declarator.name(), Entity::Type(ty, modifiers - Modifiers::VOLATILE));

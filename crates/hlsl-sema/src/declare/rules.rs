@@ -10,7 +10,7 @@ use crate::{
 
 /// What a [`Variable`] describes.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Role {
+pub(crate) enum Role {
     Global,
     BufferMember,
     Local,
@@ -77,7 +77,7 @@ impl Checker<'_> {
             Role::Global | Role::Local => !DIRECTION,
             _ => M::all(),
         };
-        let fault = match keyword(var.modifiers - allowed - M::REFERENCE) {
+        let fault = match keyword(var.modifiers - allowed - M::REFERENCE - M::EMPTY) {
             Some(keyword) => Some(format!("'{keyword}' is not a valid modifier for a {}", role.name())),
             None if is_loose || var.ty.is_error() => None,
             None => conflict(var.modifiers).or_else(|| type_fault(var, role)),

@@ -12,12 +12,12 @@ use crate::{
     decl::{DeclId, Field, Modifiers, StructDef, Variable},
     fingerprint::fingerprint,
     leniency::Leniency,
-    lookup::Qualifier,
+    lookup::{Found, Qualifier},
     scope::Entity,
     types::Type,
 };
 
-/// The most fields, and the most other members, that `sizeof` and `__decltype` can name before their struct is complete.
+/// The most methods and static variables that `sizeof` and `__decltype` can name before their struct is complete.
 const MAX_INSPECTED: usize = 256;
 
 impl Checker<'_> {
@@ -77,20 +77,14 @@ impl Checker<'_> {
                 return Type::Error;
             }
             _ if !node.is_definition() => self.define_struct_from_outside(&head).unwrap_or(Type::Struct(head)),
-            _ => self.nested(offset, |checker| checker.define_struct(node, &head, |_, _| {})).unwrap_or(Type::Error),
+            _ => self.nested(offset, |checker| checker.define_struct(node, &head)).unwrap_or(Type::Error),
         };
         self.bind_token(node.name(), Entity::Type(ty.clone(), Modifiers::empty()));
         ty
     }
 
-    /// Declares the members of `head`. The fields come first, so that methods see the complete type,
-    /// which `on_complete` is told of before them.
-    pub(crate) fn define_struct(
-        &mut self,
-        node: ast::StructDef<'_>,
-        head: &Arc<StructDef>,
-        on_complete: impl FnOnce(&mut Self, &Arc<StructDef>),
-    ) -> Type {
+    /// Declares the members of `head`. The fields come first, so that methods see the complete type.
+    pub(crate) fn define_struct(&mut self, node: ast::StructDef<'_>, head: &Arc<StructDef>) -> Type {
         let source = self.frame.source.clone();
         let scope_of = |def: &Arc<StructDef>| head.enclosing.structure(def);
         // `using Base<T>::field;` binds nothing, and relies on the search going on into the base.
@@ -103,17 +97,12 @@ impl Checker<'_> {
         };
         self.in_frame(source, scope_of(head), |checker| {
             let mut fields = checker.bases(node);
-            let (mut later, mut visible_fields) = (Vec::new(), 0);
-            let base_count = fields.len();
+            if !fields.is_empty() {
+                checker.frame.scope = scope_of(&Arc::new(with_fields(fields.clone(), false)));
+            }
+            let mut later = Vec::new();
             for member in node.members() {
-                let inspects = !needs_complete_type(member) && inspects_types(member);
-                if visible_fields < base_count
-                    || (inspects && (visible_fields + 1..MAX_INSPECTED).contains(&fields.len()))
-                {
-                    checker.frame.scope = scope_of(&Arc::new(with_fields(fields.clone(), false)));
-                    visible_fields = fields.len();
-                }
-                if inspects && later.len() < MAX_INSPECTED {
+                if (1..MAX_INSPECTED).contains(&later.len()) && !needs_complete_type(member) && inspects_types(member) {
                     for early in later.extract_if(.., |&mut waiting| is_static_named_in(waiting, member)) {
                         checker.declare(early);
                     }
@@ -135,7 +124,7 @@ impl Checker<'_> {
             def.content_hash = fingerprint((checker.frame.source.fingerprint, head.content_hash, field_types));
             let def = Arc::new(def);
             checker.frame.scope = scope_of(&def);
-            on_complete(checker, &def);
+            checker.defined.insert(def.id, Entity::Type(Type::Struct(def.clone()), Modifiers::empty()));
             later.iter().for_each(|&member| checker.declare(member));
             checker.check_inline_methods(node);
             checker.within_limits(Type::Struct(def), head.loc.offset)
@@ -168,13 +157,14 @@ impl Checker<'_> {
             fields.push(Field::plain(shared.clone()));
         }
         for declarator in decl.declarators() {
-            let (var, bit_field) = self.variable(&shared, declarator);
+            let (var, bit_field) = self.variable(&shared, declarator, Role::Field);
             let offset = var.loc.offset;
             self.require_storable(&var, "field");
             if var.ty.as_array().is_some_and(|array| array.length.is_none()) {
                 self.error(offset, "array dimensions of struct members must be explicit");
             }
             self.check_rules(&var, Role::Field);
+            self.warn_of_width_as_semantic(&var);
             if let Some(initializer) = declarator.initializer()
                 && !self.options.allows(Leniency::LooseStructs)
             {
@@ -182,6 +172,18 @@ impl Checker<'_> {
             }
             let bit_width = bit_field.and_then(|node| self.bit_width(node, &var));
             fields.push(Field { var, is_base: false, bit_width });
+        }
+    }
+
+    /// `uint bits : WIDTH;` declares no bit-field, in DXC either.
+    fn warn_of_width_as_semantic(&mut self, field: &Variable) {
+        let is_integer = |ty: &Type| matches!(ty, Type::Scalar(scalar) if scalar.is_integer());
+        if let Some(semantic) = field.semantic.as_ref().filter(|_| is_integer(&field.ty))
+            && let Found::Entities(entities) = self.search(semantic)
+            && matches!(&entities[..], [Entity::Global(global), ..] if is_integer(&global.var.ty))
+        {
+            let message = format!("'{semantic}' is taken for a semantic; a bit-field's width would be '({semantic})'");
+            self.warn("semantic-identifier-collision", field.loc.offset, message);
         }
     }
 

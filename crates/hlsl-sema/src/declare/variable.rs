@@ -39,16 +39,28 @@ impl Checker<'_> {
 
     /// The type that `auto` stands for.
     fn deduced_type(&mut self, decl: ast::VarDecl<'_>) -> Type {
-        let Some(initializer) = decl.declarators().next().and_then(ast::Declarator::initializer) else {
-            return self.type_error(decl.offset(), "a variable declared 'auto' needs an initialiser");
-        };
-        let value = self.discarded(initializer);
-        match self.frame.body[value].ty.clone() {
-            ty if matches!(ty.object_kind(), Some(ObjectKind::HeapResource | ObjectKind::HeapSampler)) => {
-                self.type_error(decl.offset(), "'auto' cannot deduce the type of an entry of a descriptor heap")
-            }
-            ty => ty,
+        let mut deduced = Type::Error;
+        for declarator in decl.declarators() {
+            let Some(initializer) = declarator.initializer() else {
+                return self.type_error(declarator.offset(), "a variable declared 'auto' needs an initialiser");
+            };
+            // A later initialiser may name an earlier variable, which is not declared yet.
+            let check = |checker: &mut Self| Some(checker.unevaluated(initializer));
+            let value = if deduced.is_error() { check(self) } else { self.silently(check) };
+            let Some(value) = value.map(|value| self.concrete(value)) else { continue };
+            deduced = match self.frame.body[value].ty.clone() {
+                ty if matches!(ty.object_kind(), Some(ObjectKind::HeapResource | ObjectKind::HeapSampler)) => {
+                    return self
+                        .type_error(decl.offset(), "'auto' cannot deduce the type of an entry of a descriptor heap");
+                }
+                ty if !deduced.is_error() && ty != deduced => {
+                    return self
+                        .type_error(declarator.offset(), format!("'auto' cannot be both '{deduced}' and '{ty}'"));
+                }
+                ty => ty,
+            };
         }
+        deduced
     }
 
     /// What all the declarators of a declaration have in common.
@@ -66,11 +78,16 @@ impl Checker<'_> {
         &mut self,
         shared: &Variable,
         declarator: ast::Declarator<'t>,
+        role: Role,
     ) -> (Variable, Option<ast::BitField<'t>>) {
         let (name, offset) = declarator.name().map_or(("", declarator.offset()), |name| (name.text(), name.offset()));
-        let ty = self.with_dimensions(shared.ty.clone(), declarator.dimensions());
+        let least_length = i64::from(matches!(role, Role::Field | Role::Typedef));
+        let ty = self.array_of(shared.ty.clone(), declarator.dimensions(), least_length);
         let mut var = Variable::new(name, ty, self.loc(offset));
         (var.modifiers, var.attributes) = (shared.modifiers, shared.attributes.clone());
+        if let Some(array) = var.ty.as_array().filter(|array| array.length == Some(0)) {
+            (var.ty, var.modifiers) = (Type::array(array.element.clone(), Some(1)), var.modifiers | Modifiers::EMPTY);
+        }
         for attribute in self.attributes(declarator.attributes(), Target::Variable).iter() {
             var.attributes.push(attribute.clone());
         }
@@ -104,8 +121,9 @@ impl Checker<'_> {
         }
         let shared = self.shared_parts(decl);
         for declarator in decl.declarators() {
-            let (var, bit_field) = self.variable(&shared, declarator);
-            self.check_rules(&var, if buffer.is_some() { Role::BufferMember } else { Role::Global });
+            let role = if buffer.is_some() { Role::BufferMember } else { Role::Global };
+            let (var, bit_field) = self.variable(&shared, declarator, role);
+            self.check_rules(&var, role);
             if let Some(bit_field) = bit_field {
                 self.error(bit_field.offset(), "only a field can be a bit-field");
             }
@@ -150,6 +168,13 @@ impl Checker<'_> {
             _ if self.is_glslang_constant(&var, initializer) => Storage::Static,
             _ => Storage::Uniform,
         };
+        if var.modifiers.contains(Modifiers::EMPTY)
+            && !is_own_descriptor
+            && !matches!(storage, Storage::Static | Storage::GroupShared)
+        {
+            let message = format!("'{}' has length zero, but takes the room of one element in its buffer", var.name);
+            self.warn("zero-length-array", var.loc.offset, message);
+        }
         // A sampler's state block and a resource's initialiser belong to the effect framework.
         let initializer = initializer.filter(|_| !(is_own_descriptor && storage == Storage::Uniform));
         let is_default =

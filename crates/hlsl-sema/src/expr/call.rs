@@ -99,10 +99,7 @@ impl Checker<'_> {
         if !is_qualified {
             self.argument_dependent(site.name, &site.types, &mut callables);
         }
-        let is_method =
-            |callable: &Callable| matches!(callable, Callable::Function(method) if method.receiver.is_some());
-        let is_hidden = is_qualified
-            || (!self.options.allows(Leniency::NearestOverload) && callables.first().is_some_and(is_method));
+        let is_hidden = is_qualified || (!self.options.allows(Leniency::NearestOverload) && hide_intrinsic(&callables));
         let built_in = namespace.or((!is_hidden).then_some(Namespace::Global));
         match built_in.and_then(|namespace| intrinsics::lookup(namespace, site.name)) {
             Some(overloads) if callables.is_empty() => self.call_intrinsic(&overloads, &site),
@@ -171,7 +168,7 @@ impl Checker<'_> {
 
     fn call_overloaded(&mut self, callables: &[Callable], site: &CallSite<'_>) -> Option<ExprId> {
         let function = self.choose_overload(callables, site)?;
-        let function = self.with_complete_result(function, site.offset);
+        let function = self.with_complete_types(function, site.offset);
         let receiver = if function.receiver.is_some() { Some(self.receiver(&function, site)?) } else { None };
         let mut args = Operands::new();
         for (index, param) in function.params.iter().enumerate() {
@@ -192,14 +189,13 @@ impl Checker<'_> {
         })
     }
 
-    /// The instance that a template's function returns is made when the function is called.
-    fn with_complete_result(&mut self, function: Arc<Function>, offset: u32) -> Arc<Function> {
-        if function.result.ty.as_struct().is_none_or(|def| def.is_complete) || !function.scope.is_generic() {
+    /// The instances that a template's function takes and returns are made when the function is called.
+    fn with_complete_types(&mut self, function: Arc<Function>, offset: u32) -> Arc<Function> {
+        if !function.scope.is_generic() || function.types().filter_map(Type::as_struct).all(|def| def.is_complete) {
             return function;
         }
-        let mut completed = Function::clone(&function);
-        completed.result.ty = self.complete_at(completed.result.ty, offset);
-        Arc::new(completed)
+        let types: Vec<_> = function.types().map(|ty| self.complete_at(ty.clone(), offset)).collect();
+        Arc::new(Function::clone(&function).with_types(types))
     }
 
     /// The object of a method call, as the struct that declares the method.
@@ -324,4 +320,14 @@ impl Checker<'_> {
         let call = self.add(kind, result, site.offset);
         Some(literal_type.map_or(call, |ty| self.add(ExprKind::Convert(call), ty, site.offset)))
     }
+}
+
+/// Whether DXC calls one of these without looking for an intrinsic: a method, or a static one that has no overloads.
+fn hide_intrinsic(callables: &[Callable]) -> bool {
+    callables.iter().any(|callable| match callable {
+        Callable::Function(function) => {
+            function.receiver.is_some() || (callables.len() == 1 && function.scope.enclosing_struct().is_some())
+        }
+        Callable::Template(template) => template.has_receiver(),
+    })
 }

@@ -2,7 +2,7 @@
 
 use hlsl_syntax::ast;
 
-use super::place::Category;
+use super::place::{Category, Reason};
 use crate::{checker::Checker, decl::Modifiers, hir::ExprKind, types::Type};
 
 impl Checker<'_> {
@@ -14,14 +14,17 @@ impl Checker<'_> {
         let body = &self.frame.body;
         let modifiers = match &body[id].kind {
             ExprKind::Local(local) if is_name => body[*local].modifiers & Modifiers::CONST,
-            ExprKind::Global(global) if is_name => global.var.modifiers & Modifiers::CONST,
+            ExprKind::Global(_) if is_name && matches!(self.category(id), Category::ReadOnly(_)) => Modifiers::CONST,
+            ExprKind::Global(_) if is_name => Modifiers::empty(),
             ExprKind::Field { base, index } if is_name && let Some(def) = body[*base].ty.as_struct() => {
                 def.fields[*index as usize].var.modifiers & Modifiers::CONST
             }
+            // These are values in DXC, though hlslc can assign to them.
+            ExprKind::Assign { .. } | ExprKind::Comma { .. } => Modifiers::empty(),
             _ => match self.category(id) {
+                Category::Value | Category::ReadOnly(Reason::RepeatedComponent) => Modifiers::empty(),
                 Category::Writable(_) => Modifiers::REFERENCE,
                 Category::ReadOnly(_) => Modifiers::REFERENCE | Modifiers::CONST,
-                Category::Value => Modifiers::empty(),
             },
         };
         (body[id].ty.clone(), modifiers)

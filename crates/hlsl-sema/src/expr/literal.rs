@@ -1,6 +1,7 @@
 //! The types of literals.
 
 use hlsl_syntax::{
+    SyntaxKind,
     ast::{self, View},
     literal::{FloatSuffix, LiteralValue},
 };
@@ -20,6 +21,10 @@ impl Checker<'_> {
             Err(error) => return self.fail(offset, error.to_string()),
             Ok(LiteralValue::String(text)) => return self.add(ExprKind::String(text.into()), Type::String, offset),
             Ok(LiteralValue::Bool(value)) => (Value::Bool(value), Scalar::Bool),
+            // As in C, a `char` is signed.
+            Ok(LiteralValue::Int { value: value @ 0x80..=0xff, .. }) if literal.syntax().kind() == SyntaxKind::Char => {
+                (Value::Int((value as u8).cast_signed().into()), Scalar::I32)
+            }
             Ok(LiteralValue::Int { value, unsigned, long, decimal }) => {
                 let text = literal.syntax().text();
                 let longs = if long { text.matches(['l', 'L']).count() } else { 0 };

@@ -28,6 +28,8 @@ impl Checker<'_> {
                 let resolved = self.lookup_member(&def.clone(), name.text());
                 self.struct_member(object, resolved, name)
             }
+            // In DXC a template's argument has no swizzles if it is a scalar, which traits use to tell it from a vector.
+            Type::Scalar(_) if self.frame.is_unevaluated && self.template_depth > 0 => self.no_member(object, name),
             ty if ty.is_numeric() => self.swizzle(object, name),
             Type::Array(array) if let ("Length", Some(length)) = (name.text(), array.length) => {
                 if self.options.version > 2016 {

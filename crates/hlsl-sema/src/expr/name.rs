@@ -28,12 +28,15 @@ impl Checker<'_> {
         if !path.segments().map(|segment| segment.name.text()).eq(["std", "is_same", "value"]) {
             return None;
         }
-        // Unlike C++'s, it sees through references.
-        let referred = |arg: &TemplateArg| (arg.unqualified(), arg.qualifiers() - Modifiers::REFERENCE);
+        // As in DXC, the second may also be a reference to the first.
+        let are_same = |a: &TemplateArg, b: &TemplateArg| {
+            a == b
+                || (a.as_type().is_some()
+                    && a.as_type() == b.as_type()
+                    && a.qualifiers() | Modifiers::REFERENCE == b.qualifiers())
+        };
         Some(match self.template_args(path.segments().nth(1)?.args).as_deref() {
-            Some([a, b]) => {
-                self.add(ExprKind::Literal(Value::Bool(referred(a) == referred(b))), Type::BOOL, path.offset())
-            }
+            Some([a, b]) => self.add(ExprKind::Literal(Value::Bool(are_same(a, b))), Type::BOOL, path.offset()),
             Some(_) => self.fail(path.offset(), "'std::is_same' takes two types"),
             None => self.error_expr(path.offset()),
         })

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use crate::{
     checker::Checker,
-    decl::{DeclId, StructDef},
+    decl::{DeclId, Modifiers, StructDef},
     hir::{ExprId, ExprKind, Value},
     types::{ObjectKind, Type},
 };
@@ -14,9 +14,21 @@ impl Checker<'_> {
     pub(super) fn sizeof(&mut self, sizeof: ast::Sizeof<'_>) -> ExprId {
         let ty = match sizeof.ty() {
             Some(ty) => self.resolve_type_id(ty),
+            // The parser does not know the types in an instance's bases and specialisations.
+            None if let ast::Expr::Paren(paren) = sizeof.operand()
+                && let Some((ty, _)) = self.expr_as_type(paren.inner()) =>
+            {
+                self.complete_at(ty, sizeof.offset())
+            }
             None => {
                 let operand = self.unevaluated(sizeof.operand());
-                self.ty(operand).clone()
+                let modifiers = match &self.frame.body[operand].kind {
+                    ExprKind::Local(local) => self.frame.body[*local].modifiers,
+                    ExprKind::Global(global) => global.var.modifiers,
+                    _ => Modifiers::empty(),
+                };
+                let ty = self.ty(operand).clone();
+                if modifiers.contains(Modifiers::EMPTY) { Type::array(ty, Some(0)) } else { ty }
             }
         };
         match Measurer::default().measure(&ty).and_then(|extent| u32::try_from(extent.size).ok()) {
@@ -71,6 +83,10 @@ impl Measurer {
         for field in &def.fields {
             let extent = self.measure(&field.var.ty)?;
             let width = field.bit_width.map(u64::from);
+            if width == Some(0) {
+                free_bits = 0;
+                continue;
+            }
             if let Some(width) = width.filter(|&width| unit == extent.size && width <= free_bits) {
                 free_bits -= width;
                 continue;

@@ -121,7 +121,7 @@ impl Template {
     /// An incomplete struct that stands for the template, where that is itself an argument.
     pub(super) fn stand_in(self: &Arc<Self>) -> Type {
         let mut def = StructDef::incomplete(self.id, &self.name, &self.scope, self.loc);
-        def.instance = Some(Instance { template: self.clone(), args: Arc::default() });
+        def.instance = Some(Instance::new(self, &[]));
         Type::Struct(Arc::new(def))
     }
 }

@@ -10,7 +10,7 @@ use hlsl_syntax::{
 };
 use smallvec::SmallVec;
 
-use super::{Template, param_name, pattern};
+use super::{Template, param_name};
 use crate::{
     checker::Checker,
     decl::Modifiers,
@@ -177,22 +177,17 @@ fn arguments_of(ty: &Type, name: &str) -> Vec<TemplateArg> {
     }
 }
 
-/// Counts what a template's parameter types or specialised arguments fix: names that are not its
-/// parameters, numbers, dimensions, qualifiers, lists of arguments, and parameters that must repeat.
+/// Counts what a function template's parameter types fix: names that are not its parameters, numbers, dimensions,
+/// qualifiers, lists of arguments, and parameters that must repeat.
 pub(super) fn specificity<'t>(template: ast::Template<'t>, decl: Decl<'t>) -> u32 {
     use SyntaxKind::*;
-    let patterns: Vec<_> = match decl {
-        Decl::Function(function) => {
-            let parts = |param: ast::Param<'t>| param.dimensions().map(View::syntax).chain([param.ty().syntax()]);
-            function.params().flat_map(parts).collect()
-        }
-        _ => pattern(decl).into_iter().map(View::syntax).collect(),
-    };
+    let Decl::Function(function) = decl else { return 0 };
+    let parts = |param: ast::Param<'t>| param.dimensions().map(View::syntax).chain([param.ty().syntax()]);
     let mut unused: Vec<_> = template.params().map(param_name).filter(|name| !name.is_empty()).collect();
     let is_fixed = |part: &ast::Element<'_>| {
         let first_use = unused.iter().position(|param| *param == part.text()).map(|index| unused.swap_remove(index));
         let is_word = matches!(part.kind(), Ident | NameRef | TypeName | Modifier | TrueKw | FalseKw);
         first_use.is_none() && (is_word || matches!(part.kind(), Number | Dimension | TemplateArgs))
     };
-    patterns.into_iter().flat_map(ast::Element::descendants).filter(is_fixed).count() as u32
+    function.params().flat_map(parts).flat_map(ast::Element::descendants).filter(is_fixed).count() as u32
 }

@@ -7,10 +7,12 @@ use hlsl_syntax::{
     ast::{self, Decl},
 };
 
-use super::{Bindings, Instance, Template, TemplateKind, deduce::Deduction, pattern};
+use super::{Bindings, Instance, Template, TemplateKind, deduce::Deduction, pattern, size_of_args};
 use crate::{
+    Diagnostic,
     checker::Checker,
     decl::{DeclId, Modifiers, StructDef},
+    declare::Role,
     fingerprint::fingerprint,
     scope::{Entity, Scope},
     types::{TemplateArg, Type},
@@ -43,12 +45,12 @@ impl Checker<'_> {
         if template.kind != TemplateKind::Struct {
             return self.instantiate(template, args, offset);
         }
-        if let Some(known) = self.instances.get(&template.instance_id(&args)) {
+        if let Some(known) = self.defined.get(&template.instance_id(&args)) {
             return Some(known.clone());
         }
         let primary = self.latest_declaration(template);
         let bindings = self.bind_with_any_defaults(&primary, args, offset)?;
-        let instance = Instance { template: primary.clone(), args: bindings.args.into() };
+        let instance = Instance::new(&primary, &bindings.args);
         let head = Type::Struct(instance.head(&primary.scope, primary.loc));
         Some(Entity::Type(self.within_limits(head, offset), Modifiers::empty()))
     }
@@ -65,7 +67,7 @@ impl Checker<'_> {
         args: Vec<TemplateArg>,
         offset: u32,
     ) -> Option<Entity> {
-        if let Some(known) = self.instances.get(&template.instance_id(&args)) {
+        if let Some(known) = self.defined.get(&template.instance_id(&args)) {
             return Some(known.clone());
         }
         // The members of an instance come with it, and so do its member templates' specialisations.
@@ -75,10 +77,10 @@ impl Checker<'_> {
         let primary = self.latest_declaration(template);
         let bindings = self.bind_with_any_defaults(&primary, args, offset)?;
         let id = primary.instance_id(&bindings.args);
-        if let Some(known) = self.instances.get(&id) {
+        if let Some(known) = self.defined.get(&id) {
             return Some(known.clone());
         }
-        let instance = Instance { template: primary.clone(), args: bindings.args.as_slice().into() };
+        let instance = Instance::new(&primary, &bindings.args);
         let (chosen, bindings) = self.specialization(&primary, &bindings.args, offset).unwrap_or((primary, bindings));
         let scope = chosen.scope.with_bindings(bindings.names, id, true);
         let first_fault = self.out.diagnostics.len();
@@ -98,7 +100,7 @@ impl Checker<'_> {
         // An alias's faults are those of whoever names it, so that they can rule out an overload.
         if chosen.kind != TemplateKind::Alias || faults.len() == first_fault {
             self.instance_diagnostics.extend(faults.drain(first_fault..));
-            self.instances.extend(entity.clone().map(|entity| (id, entity)));
+            self.defined.extend(entity.clone().map(|entity| (id, entity)));
         }
         entity
     }
@@ -140,12 +142,24 @@ impl Checker<'_> {
         if let Some(full) = kept_under(primary.instance_id(args)).next() {
             return Some((full, Bindings::default()));
         }
-        let mut partial: Vec<_> = kept_under(primary.scope.owner()).collect();
-        partial.sort_by_key(|template| std::cmp::Reverse(template.specificity));
-        partial.into_iter().find_map(|template| {
+        let partial: Vec<_> = kept_under(primary.scope.owner()).collect();
+        let fit = |template: Arc<Template>| {
             let bindings = self.silently(|checker| checker.fit_pattern(primary, &template, args, offset))?;
-            Some((template, bindings))
-        })
+            // The more a pattern spells out, the less of the arguments is left to its parameters.
+            Some(((size_of_args(&bindings.args), !template.is_definition), template, bindings))
+        };
+        let mut fitting: Vec<_> = partial.into_iter().filter_map(fit).collect();
+        fitting.sort_by_key(|(rank, ..)| *rank);
+        if let [(best, first, _), (next, second, _), ..] = &fitting[..]
+            && best == next
+            && first.is_definition
+        {
+            let message = format!("two specialisations of '{}' fit these arguments equally well", primary.name);
+            let mut error = Diagnostic::error(self.loc(offset), message);
+            error.note(second.loc, "it could be this one").note(first.loc, "or this one");
+            self.instance_diagnostics.push(error);
+        }
+        fitting.into_iter().next().map(|(_, template, bindings)| (template, bindings))
     }
 
     fn fit_pattern(
@@ -179,15 +193,15 @@ impl Checker<'_> {
         if !node.is_definition() {
             return entity(&head);
         }
-        self.instances.insert(id, entity(&head));
-        let ty = self.define_struct(node, &head, |checker, def| _ = checker.instances.insert(id, entity(def)));
+        self.defined.insert(id, entity(&head));
+        let ty = self.define_struct(node, &head);
         self.out.struct_instances.extend(ty.as_struct().cloned());
         Entity::Type(ty, Modifiers::empty())
     }
 
     fn variable_instance(&mut self, id: DeclId, decl: ast::VarDecl<'_>, declarator: ast::Declarator<'_>) -> Entity {
         let shared = self.shared_parts(decl);
-        let (mut var, _) = self.variable(&shared, declarator);
+        let (mut var, _) = self.variable(&shared, declarator, Role::Global);
         var.modifiers |= Modifiers::STATIC;
         Entity::Global(self.global(id, var, declarator.initializer(), None))
     }
@@ -200,7 +214,7 @@ impl Checker<'_> {
             let ast::Type::Struct(node) = decl.ty() else { return None };
             let scope = self.member_scope(&template, node.qualifier()?, &owner, &[])?;
             let head = Arc::new(StructDef::incomplete(head.id, &head.name, &scope, template.loc));
-            let define = |checker: &mut Self| Some(checker.define_struct(node, &head, |_, _| {}));
+            let define = |checker: &mut Self| Some(checker.define_struct(node, &head));
             self.inside_template(&template, scope, head.loc.offset, define)
         })
     }

@@ -20,7 +20,7 @@ use crate::{
     decl::{DeclId, StructDef},
     fingerprint::fingerprint,
     scope::{Entity, Scope, ScopeKind},
-    types::TemplateArg,
+    types::{TemplateArg, Type},
 };
 
 /// How deeply instances may ask for further instances: twice what DXC allows.
@@ -38,7 +38,7 @@ pub struct Template {
     pub(crate) id: DeclId,
     pub(crate) kind: TemplateKind,
     pub(crate) is_definition: bool,
-    /// How much of its pattern is fixed. Of two templates that fit, the higher is the more specialised.
+    /// How much of a function's parameter types is fixed. Of two that fit, the higher is the more specialised.
     pub(crate) specificity: u32,
     source: Source,
     offset: u32,
@@ -61,11 +61,61 @@ pub(crate) struct Instance {
     /// The primary template, whichever specialisation was used.
     pub(crate) template: Arc<Template>,
     pub(crate) args: Arc<[TemplateArg]>,
+    /// [`size_of_args`], kept because nested instances can double it at each level.
+    size: u64,
+}
+
+impl Instance {
+    fn new(template: &Arc<Template>, args: &[TemplateArg]) -> Instance {
+        Instance { template: template.clone(), args: args.into(), size: size_of_args(args) }
+    }
+}
+
+/// How many names, numbers and qualifiers it takes to spell out these arguments.
+fn size_of_args(args: &[TemplateArg]) -> u64 {
+    fn size(ty: &Type) -> u64 {
+        let parts = match ty {
+            Type::Vector(..) => 2,
+            Type::Matrix(..) => 3,
+            Type::Array(array) => size(&array.element).saturating_add(1),
+            Type::Struct(def) => def.instance.as_ref().map_or(0, |instance| instance.size),
+            Type::Object(object) => size(&object.element).saturating_add(size_of_args(&object.args)),
+            _ => 0,
+        };
+        parts.saturating_add(1)
+    }
+    let of_arg =
+        |arg: &TemplateArg| arg.as_type().map_or(1, size).saturating_add(arg.qualifiers().iter().count() as u64);
+    args.iter().map(of_arg).fold(0, u64::saturating_add)
 }
 
 impl Template {
     pub(crate) fn is_member(&self) -> bool {
         self.scope.enclosing_struct().is_some()
+    }
+
+    /// Whether it is a method that is not static.
+    pub(crate) fn has_receiver(&self) -> bool {
+        let is_static = |function: ast::Function<'_>| function.modifiers().any(|(it, _)| it == ast::Modifier::Static);
+        self.is_member()
+            && matches!(self.node().and_then(innermost), Some(Decl::Function(function)) if !is_static(function))
+    }
+
+    /// Whether it is a struct that declares a type called `name`.
+    pub(crate) fn declares_type(&self, name: &str) -> bool {
+        let Some(Decl::Var(decl)) = self.node().and_then(innermost) else { return false };
+        let ast::Type::Struct(def) = decl.ty() else { return false };
+        let is_it = |token: Option<ast::Token<'_>>| token.is_some_and(|token| token.text() == name);
+        def.members().any(|member| match member {
+            Decl::Alias(alias) => is_it(alias.name()),
+            Decl::Typedef(typedef) => typedef.declarators().any(|declarator| is_it(declarator.name())),
+            Decl::Var(var) => match var.ty() {
+                ast::Type::Struct(inner) => is_it(inner.name()),
+                ast::Type::Enum(inner) => is_it(inner.name()),
+                _ => false,
+            },
+            _ => false,
+        })
     }
 
     fn instance_id(&self, args: &[TemplateArg]) -> DeclId {
@@ -182,7 +232,7 @@ impl Checker<'_> {
         if self.is_exhausted {
             return None;
         }
-        let is_allowed = self.template_depth < MAX_TEMPLATE_DEPTH && self.instances.len() < MAX_INSTANCES;
+        let is_allowed = self.template_depth < MAX_TEMPLATE_DEPTH && self.defined.len() < MAX_INSTANCES;
         let deeper = |checker: &mut Self| {
             checker.depth += WEIGHT;
             checker.template_depth += 1;

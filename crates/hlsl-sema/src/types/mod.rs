@@ -68,10 +68,6 @@ impl TemplateArg {
         if let TemplateArg::Qualified(_, qualifiers) = self { *qualifiers } else { Modifiers::empty() }
     }
 
-    pub(crate) fn unqualified(&self) -> TemplateArg {
-        self.as_type().map_or_else(|| self.clone(), |ty| TemplateArg::Type(ty.clone()))
-    }
-
     /// The value, if this is not a type.
     pub fn as_int(&self) -> Option<i64> {
         if let TemplateArg::Int(value) = self { Some(*value) } else { None }
