@@ -123,12 +123,13 @@ pub(crate) fn stored_fields(def: &StructDef) -> impl Iterator<Item = &Field> {
 
 /// Bit-fields share a member while they have one type and fit. As in DXC, one of zero width does not end it.
 fn assign_slots(fields: &[Field]) -> impl Iterator<Item = Slot> {
+    let storage = |scalar: Scalar| (scalar == Scalar::Bool, scalar.bits(), scalar.is_signed());
     let mut members = 0;
     let mut open: Option<(Scalar, u32)> = None;
     let assign = move |field: &Field| {
         let declared = field.bit_width.zip(field.var.ty.scalar());
         let fits = |&(unit, used): &(Scalar, u32)| {
-            declared.is_some_and(|(width, scalar)| unit == scalar && used + width <= scalar.bits())
+            declared.is_some_and(|(width, scalar)| storage(unit) == storage(scalar) && used + width <= scalar.bits())
         };
         let used = open.filter(fits).map(|(_, used)| used);
         let offset = used.unwrap_or(0);
