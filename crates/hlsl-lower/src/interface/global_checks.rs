@@ -138,6 +138,9 @@ fn declaration_fault(global: &Global, options: &Options) -> Option<&'static str>
             _ => Some("stands for a built-in, and must be static"),
         };
     }
+    if global.storage == Storage::GroupShared && var.ty.contains_resource() {
+        return Some("is groupshared, and cannot hold a resource");
+    }
     let object = var.ty.innermost().as_object().filter(|_| global.storage == Storage::Uniform)?;
     match object.kind {
         ObjectKind::FeedbackTexture(_) => Some("is a feedback texture, which is not supported: Vulkan has none"),

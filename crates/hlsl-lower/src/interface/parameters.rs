@@ -122,6 +122,14 @@ fn argument(cx: &mut Context, var: &Variable, passing: &Passing) -> Lowered<Plac
     cx.locate(var.loc);
     match passing {
         &Passing::Stream(number) => Ok(Place { ty: var.ty.clone(), repr: Repr::Stream(number) }),
+        // Vertices that come in cannot go out again, so what is written to them stays in a copy.
+        Passing::InPlace(node, vertices)
+            if var.modifiers.contains(Modifiers::OUT) && !var.modifiers.intersects(mesh::MODIFIERS) =>
+        {
+            let inputs = places::place(cx, node, *vertices, &var.ty)?;
+            let value = cx.load(&inputs)?;
+            Ok(cx.spill(&value))
+        }
         // A function that gets a copy of the inputs stays a function of its own.
         Passing::InPlace(node, vertices) if cx.options.keep_variables && !var.modifiers.intersects(mesh::MODIFIERS) => {
             let inputs = places::place(cx, node, *vertices, &var.ty)?;

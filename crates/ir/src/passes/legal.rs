@@ -1,7 +1,7 @@
 //! Finds what Vulkan forbids and the other passes could not remove.
 
 use la_arena::ArenaMap;
-use spirv::Op as S;
+use spirv::{ExecutionMode, Op as S};
 
 use super::writer::image_offset;
 use super::{Error, MAX_NESTING, interpolants, stages};
@@ -20,6 +20,8 @@ pub(super) fn check(module: &Module) -> Result<(), Error> {
                 module.regions(inst).for_each(|region| _ = depths.insert(region, depth));
                 (depth > MAX_NESTING)
                     .then(|| format!("after inlining, control flow is nested more than {MAX_NESTING} deep"))
+            } else if module.op(inst) == Op::Spv(S::SetMeshOutputsEXT) {
+                excess_of_mesh_outputs(module, inst)
             } else {
                 fault(module, inst).or_else(|| stages::fault(module, inst, reaching[function])).map(String::from)
             };
@@ -58,6 +60,17 @@ fn fault(module: &Module, inst: Value) -> Option<&'static str> {
             .filter(|(_, offset)| offset.is_inst())
             .map(|_| "a texel offset must be a constant, except in a gather"),
     }
+}
+
+/// Says so if a mesh shader sets a count that is known to be above what its outputs have room for.
+fn excess_of_mesh_outputs(module: &Module, inst: Value) -> Option<String> {
+    let kinds = [(ExecutionMode::OutputVertices, "vertices"), (ExecutionMode::OutputPrimitivesEXT, "primitives")];
+    kinds.into_iter().zip(module.operands(inst)).find_map(|((mode, what), &count)| {
+        let count = module.as_constant(count)?;
+        let stated = module.entry_points.iter().flat_map(|entry| &entry.modes).filter(|stated| stated.mode == mode);
+        let room = stated.filter_map(|stated| module.as_literal(stated.operands[0])).max()?;
+        (count > room.into()).then(|| format!("this sets {count} {what}, and the outputs have room for {room}"))
+    })
 }
 
 /// A phi or a temporary is not something the user wrote, so the fault is shown where its value is finally used.
