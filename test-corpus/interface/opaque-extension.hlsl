@@ -5,6 +5,8 @@
 // args: -T ps_6_0 -DEXTENSION=SPV_KHR_non_semantic_info -DPROBE
 // has: OpDecorate %in_var_UNREAD Location 1
 // has: OpDecorate %Unnamed Binding 1
+// args: -T ps_6_0 -DEXTENSION=SPV_KHR_shader_clock -Gis -fspv-extension=SPV_KHR_shader_clock
+// has: OpDecorate %Unnamed Binding 1
 // args: -T ps_6_0 -DEXTENSION=SPV_KHR_shader_clock
 // lacks: %in_var_UNREAD
 // lacks: %Unnamed

@@ -53,16 +53,21 @@ use hlsl_syntax::Loc;
 pub use interface::{description, system_values::system_value_names};
 pub use options::Options;
 
-use crate::context::Context;
+use crate::{context::Context, interface::retention};
 
 /// Lowers the entry points that `options` select. The program must have no errors.
 pub fn lower(program: &Program, options: &Options) -> Output {
+    if retention::has_opaque_options(options)
+        && let Some(options) = retention::keeping_all(options)
+    {
+        return lower(program, &options);
+    }
     let mut cx = Context::new(program, options);
     if interface::lower_entry_points(&mut cx).is_ok() {
         cx.lower_pending();
-        if cx.inline_spirv.needs_whole_interface && !(options.bindings.preserve && options.stage_io.preserve) {
-            let mut options = options.clone();
-            (options.bindings.preserve, options.stage_io.preserve) = (true, true);
+        if cx.inline_spirv.needs_whole_interface
+            && let Some(options) = retention::keeping_all(options)
+        {
             return lower(program, &options);
         }
         if cx.has_buffer_status {

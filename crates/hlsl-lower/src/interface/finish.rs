@@ -117,7 +117,7 @@ fn decorate_for_reflection(cx: &mut Context, index: usize) {
     let counter = descriptor.counter.and_then(|counter| cx.interface.descriptors[counter].variable);
     let user_type = match (&descriptor.contents, descriptor.var.ty.innermost()) {
         _ if cx.options.is_glslang() || descriptor.binding.is_none() => None,
-        (Contents::Counter | Contents::WideAlias, _) => None,
+        (Contents::Counter | Contents::WideAlias | Contents::Globals(_), _) => None,
         (_, Type::Void) => Some(if descriptor.is_texture_buffer() { "tbuffer" } else { "cbuffer" }.to_owned()),
         (_, ty) if matches!(ty.object_kind(), Some(ObjectKind::Sampler | ObjectKind::ComparisonSampler)) => None,
         (_, ty) => Some(match ty.to_string().split_once('<') {

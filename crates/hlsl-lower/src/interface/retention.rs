@@ -1,7 +1,9 @@
-//! When inline SPIR-V keeps unused inputs and resources in the module.
+//! When unused inputs and resources stay in the module although no flag asks for that.
 //!
 //! An extension or an instruction set may give a variable a meaning that no instruction shows. DXC drops nothing
 //! beside one that its optimiser has not been taught, so hosts that reflect such a module see the whole interface.
+
+use crate::options::{Denormals, Options};
 
 /// The extensions, less their `SPV_`, beside which DXC 1.9.2607 does drop what is unused.
 const UNDERSTOOD: &str = "\
@@ -34,4 +36,16 @@ pub(crate) fn is_opaque_extension(name: &str) -> bool {
 pub(crate) fn is_opaque_instruction_set(name: &str) -> bool {
     name.strip_prefix("NonSemantic.")
         .is_some_and(|name| name != "DebugPrintf" && !name.starts_with("Shader.DebugInfo."))
+}
+
+/// Whether the options bring in `SPV_KHR_float_controls`, which is not among the understood ones.
+pub(crate) fn has_opaque_options(options: &Options) -> bool {
+    (options.ieee_strict || options.denormals != Denormals::Any) && options.target.spirv < (1, 4)
+}
+
+/// The options that keep everything, unless `options` already do.
+pub(crate) fn keeping_all(options: &Options) -> Option<Options> {
+    let mut keeping = options.clone();
+    (keeping.bindings.preserve, keeping.stage_io.preserve) = (true, true);
+    Some(keeping).filter(|_| !(options.bindings.preserve && options.stage_io.preserve))
 }

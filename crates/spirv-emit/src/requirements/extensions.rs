@@ -103,7 +103,8 @@ pub fn is_known_extension(name: &str) -> bool {
 impl Extension {
     /// Whether an allow-list may omit it: another flag asks for it, or the lists written for DXC cannot name it.
     pub(super) fn is_always_allowed(self) -> bool {
-        matches!(self, Extension::VulkanMemoryModel | Extension::StorageBufferClass | Extension::DotProduct)
+        use Extension::{DotProduct, FloatControls, StorageBufferClass, VulkanMemoryModel};
+        matches!(self, VulkanMemoryModel | FloatControls | StorageBufferClass | DotProduct)
     }
 
     /// Whether `name` is this extension, or the same one from another vendor.
