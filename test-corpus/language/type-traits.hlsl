@@ -54,6 +54,10 @@ template <int N> typename EnableIf<Log2<N>::value >= 4, int>::type size() { retu
 template <int N> struct Sum { static const int value = Sum<N - 1>::value + N; };
 template <> struct Sum<0> { static const int value = 0; };
 
+// Each argument is checked once, however deeply it lies.
+#define FIVE(x) Sum<Sum<Sum<Sum<Sum<x>::value>::value>::value>::value>::value
+_Static_assert(FIVE(FIVE(FIVE(FIVE(FIVE(FIVE(FIVE(1))))))) == 1, "");
+
 // Naming an instance does not make it.
 template <bool B, class Yes, class No> struct Choose { using type = Yes; };
 template <class Yes, class No> struct Choose<false, Yes, No> { using type = No; };

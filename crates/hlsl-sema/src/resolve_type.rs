@@ -10,7 +10,8 @@ use crate::{
     builtin_types::{self, Builtin},
     checker::Checker,
     decl::Modifiers,
-    hir::Value,
+    expr::TypeOrValue,
+    hir::{ExprId, Value},
     leniency::Leniency,
     lookup::{Found, Qualifier},
     mention::Referent,
@@ -182,7 +183,12 @@ impl Checker<'_> {
         (self.complete_at(ty, segment.name.offset()), modifiers)
     }
 
-    fn mentioned_name(&mut self, qualifier: &Qualifier, segment: Segment<'_>, what: &str) -> (Type, Modifiers) {
+    pub(crate) fn mentioned_name(
+        &mut self,
+        qualifier: &Qualifier,
+        segment: Segment<'_>,
+        what: &str,
+    ) -> (Type, Modifiers) {
         let named = self.find_type(qualifier, segment, what);
         self.mention(segment.name.offset(), |_| (!named.0.is_error()).then(|| Referent::Type(named.0.clone())));
         named
@@ -282,11 +288,15 @@ impl Checker<'_> {
     /// The value of an expression that must be a constant integer. `None` has been reported.
     pub(crate) fn integer_constant(&mut self, expr: ast::Expr<'_>, what: &str) -> Option<i64> {
         let id = self.expr(expr);
+        self.integer_value(id, expr.offset(), what)
+    }
+
+    fn integer_value(&mut self, id: ExprId, offset: u32, what: &str) -> Option<i64> {
         match self.constant(id).as_deref() {
             Some(&[Value::Int(value)]) => return Some(value),
             Some(&[Value::Bool(value)]) => return Some(value.into()),
             _ if self.frame.body[id].ty.is_error() => {}
-            _ => _ = self.error(expr.offset(), format!("{what} must be a constant integer")),
+            _ => _ = self.error(offset, format!("{what} must be a constant integer")),
         }
         None
     }
@@ -299,9 +309,14 @@ impl Checker<'_> {
     fn template_arg(&mut self, arg: ast::TemplateArg<'_>) -> Option<(TemplateArg, Option<Major>)> {
         let (ty, modifiers) = match arg {
             ast::TemplateArg::Type(id) => self.nested(arg.offset(), |checker| checker.type_argument(id))?,
-            ast::TemplateArg::Expr(expr) => match self.expr_as_type(expr) {
-                Some(ty) => ty,
-                None => return Some((TemplateArg::Int(self.integer_constant(expr, "a template's argument")?), None)),
+            ast::TemplateArg::Expr(expr) => match self.nested(arg.offset(), |checker| checker.type_or_value(expr))? {
+                TypeOrValue::Type(ty, modifiers) => (ty, modifiers),
+                TypeOrValue::Value(id) => {
+                    return Some((
+                        TemplateArg::Int(self.integer_value(id, arg.offset(), "a template's argument")?),
+                        None,
+                    ));
+                }
             },
         };
         (!ty.is_error()).then(|| (TemplateArg::qualified(ty, modifiers), modifiers.major()))
@@ -310,15 +325,6 @@ impl Checker<'_> {
     /// Built-in templates ignore qualifiers, and need complete types.
     pub(crate) fn built_in_argument(&mut self, arg: &TemplateArg, offset: u32) -> TemplateArg {
         arg.as_type().map_or(arg.clone(), |ty| TemplateArg::Type(self.complete_at(ty.clone(), offset)))
-    }
-
-    /// The type that `expr` names. The parser cannot tell a type from a value inside a scope that depends on arguments.
-    pub(crate) fn expr_as_type(&mut self, expr: ast::Expr<'_>) -> Option<(Type, Modifiers)> {
-        let ast::Expr::Name(path) = expr else { return None };
-        let is_type = |name: Token<'_>| matches!(self.search(name.text()), Found::Entities(found) if matches!(found[..], [Entity::Type(..), ..]));
-        path.simple()
-            .is_none_or(is_type)
-            .then(|| self.silently(|checker| Some(checker.mentioned_type(ast::Type::Named(path)))))?
     }
 
     fn builtin_type(&mut self, builtin: Builtin, segment: Segment<'_>) -> Type {

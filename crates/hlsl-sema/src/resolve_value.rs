@@ -1,19 +1,21 @@
 //! From a name in an expression to the variable, constant, field or overloads that it means.
 
-use crate::lookup::{Entities, Found};
+use std::sync::Arc;
+
+use hlsl_syntax::ast;
+use smallvec::{SmallVec, smallvec};
+
 use crate::{
     checker::Checker,
     decl::{DeclId, FieldPath, Function, Global, ParamMode, StructDef},
     fingerprint::name_key,
     hir::{LocalId, Value},
     intrinsics::Namespace,
+    lookup::{Entities, Found, Qualifier},
     scope::{Callable, Entity, ScopeKind},
     templates::TemplateKind,
     types::{TemplateArg, Type},
 };
-use hlsl_syntax::ast::{self};
-use smallvec::{SmallVec, smallvec};
-use std::sync::Arc;
 
 /// What a name in an expression stands for.
 #[derive(Debug)]
@@ -37,9 +39,13 @@ impl Checker<'_> {
             return Resolved::Local(local);
         }
         let Some((qualifier, segment)) = self.split_path(path) else { return Resolved::Error };
+        self.resolve_in(&qualifier, segment)
+    }
+
+    pub(crate) fn resolve_in(&mut self, qualifier: &Qualifier, segment: ast::Segment<'_>) -> Resolved {
         let (name, offset) = (segment.name.text(), segment.name.offset());
-        match self.search_in(&qualifier, name) {
-            Found::Nothing(_) if self.report_missing_member(&qualifier, segment.name) => Resolved::Error,
+        match self.search_in(qualifier, name) {
+            Found::Nothing(_) if self.report_missing_member(qualifier, segment.name) => Resolved::Error,
             Found::Nothing(namespace) => Resolved::NotFound(namespace),
             Found::Field(def, path) => {
                 let receiver = self.frame.function.as_ref().and_then(|function| function.receiver.as_ref());
@@ -57,7 +63,7 @@ impl Checker<'_> {
                         None => Resolved::Error,
                     }
                 }
-                Some(Entity::Template(_)) => Resolved::Type(self.named_type(&qualifier, segment, "type name").0),
+                Some(Entity::Template(_)) => Resolved::Type(self.named_type(qualifier, segment, "type name").0),
                 Some(Entity::Namespace(_)) => {
                     self.error(offset, format!("unexpected namespace name '{name}': expected an expression"));
                     Resolved::Error

@@ -45,7 +45,7 @@ impl Checker<'_> {
                 return self.type_error(declarator.offset(), "a variable declared 'auto' needs an initialiser");
             };
             // A later initialiser may name an earlier variable, which is not declared yet.
-            let check = |checker: &mut Self| Some(checker.unevaluated(initializer));
+            let check = |checker: &mut Self| Some(checker.unevaluated(|checker| checker.expr(initializer)));
             let value = if deduced.is_error() { check(self) } else { self.silently(check) };
             let Some(value) = value.map(|value| self.concrete(value)) else { continue };
             deduced = match self.frame.body[value].ty.clone() {

@@ -8,7 +8,7 @@ use crate::{checker::Checker, decl::Modifiers, hir::ExprKind, types::Type};
 impl Checker<'_> {
     /// The declared type of a variable or field, a reference for any other place, and else the type of the value.
     pub(crate) fn declared_type(&mut self, decltype: ast::Decltype<'_>) -> (Type, Modifiers) {
-        let id = self.unevaluated(decltype.expr());
+        let id = self.unevaluated(|checker| checker.expr(decltype.expr()));
         let id = self.concrete(id);
         let is_name = matches!(decltype.expr(), ast::Expr::Name(_) | ast::Expr::Member(_));
         let body = &self.frame.body;

@@ -20,6 +20,7 @@ mod size;
 use hlsl_syntax::ast;
 use smallvec::SmallVec;
 
+pub(crate) use self::name::TypeOrValue;
 use crate::{
     checker::Checker,
     const_eval,
@@ -64,11 +65,11 @@ impl Checker<'_> {
     }
 
     /// Checks an expression for its type alone, so that its calls need no bodies.
-    pub(crate) fn unevaluated(&mut self, expr: ast::Expr<'_>) -> ExprId {
+    pub(crate) fn unevaluated<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
         let outer = std::mem::replace(&mut self.frame.is_unevaluated, true);
-        let id = self.expr(expr);
+        let result = check(self);
         self.frame.is_unevaluated = outer;
-        id
+        result
     }
 
     /// Checks the condition of a statement, giving a `bool`.

@@ -8,11 +8,48 @@ use crate::{
     decl::Modifiers,
     hir::{ExprId, ExprKind, Value},
     intrinsics::{self, Namespace},
+    lookup::Found,
     resolve_value::Resolved,
+    scope::Entity,
+    templates::TemplateKind,
     types::{TemplateArg, Type},
 };
 
+/// What stands where either would do.
+pub(crate) enum TypeOrValue {
+    Type(Type, Modifiers),
+    Value(ExprId),
+}
+
 impl Checker<'_> {
+    /// Checks what the parser took for an expression. It cannot tell the types in a scope that depends on arguments.
+    pub(crate) fn type_or_value(&mut self, expr: ast::Expr<'_>) -> TypeOrValue {
+        let ast::Expr::Name(path) = expr else { return TypeOrValue::Value(self.expr(expr)) };
+        if let Some(answer) = self.is_same(path) {
+            return TypeOrValue::Value(answer);
+        }
+        let Some((qualifier, segment)) = self.split_path(path) else {
+            return TypeOrValue::Value(self.error_expr(path.offset()));
+        };
+        let is_type = match self.search_in(&qualifier, segment.name.text()) {
+            Found::Entities(entities) => match entities
+                .iter()
+                .find(|entity| !matches!(entity, Entity::Specialization(_) | Entity::MemberDefinition(_)))
+            {
+                Some(Entity::Template(template)) => template.kind != TemplateKind::Variable,
+                entity => entity.is_some_and(Entity::is_type),
+            },
+            Found::Nothing(namespace) => builtin_types::lookup(namespace, segment.name.text(), self.options).is_some(),
+            Found::Field(..) => false,
+        };
+        if is_type {
+            let (ty, modifiers) = self.mentioned_name(&qualifier, segment, "type name");
+            return TypeOrValue::Type(ty, modifiers);
+        }
+        let resolved = self.resolve_in(&qualifier, segment);
+        TypeOrValue::Value(self.named_value(resolved, segment.name))
+    }
+
     pub(super) fn name_expr(&mut self, path: ast::Path<'_>) -> ExprId {
         if path.simple().is_none()
             && let Some(answer) = self.is_same(path)

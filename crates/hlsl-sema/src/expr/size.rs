@@ -3,6 +3,7 @@
 use hlsl_syntax::ast;
 use rustc_hash::FxHashMap;
 
+use super::TypeOrValue;
 use crate::{
     checker::Checker,
     decl::{DeclId, Modifiers, StructDef},
@@ -14,28 +15,28 @@ impl Checker<'_> {
     pub(super) fn sizeof(&mut self, sizeof: ast::Sizeof<'_>) -> ExprId {
         let ty = match sizeof.ty() {
             Some(ty) => self.resolve_type_id(ty),
-            // The parser does not know the types in an instance's bases and specialisations.
-            None if let ast::Expr::Paren(paren) = sizeof.operand()
-                && let Some((ty, _)) = self.expr_as_type(paren.inner()) =>
-            {
-                self.complete_at(ty, sizeof.offset())
-            }
-            None => {
-                let operand = self.unevaluated(sizeof.operand());
-                let modifiers = match &self.frame.body[operand].kind {
-                    ExprKind::Local(local) => self.frame.body[*local].modifiers,
-                    ExprKind::Global(global) => global.var.modifiers,
-                    _ => Modifiers::empty(),
-                };
-                let ty = self.ty(operand).clone();
-                if modifiers.contains(Modifiers::EMPTY) { Type::array(ty, Some(0)) } else { ty }
-            }
+            None => self.measured_type(sizeof.operand()),
         };
         match Measurer::default().measure(&ty).and_then(|extent| u32::try_from(extent.size).ok()) {
             Some(size) => self.add(ExprKind::Literal(Value::Int(size.into())), Type::UINT, sizeof.offset()),
             None if ty.is_error() => self.error_expr(sizeof.offset()),
             None => self.fail(sizeof.offset(), format!("invalid application of 'sizeof' to '{ty}'")),
         }
+    }
+
+    fn measured_type(&mut self, operand: ast::Expr<'_>) -> Type {
+        let inner = if let ast::Expr::Paren(paren) = operand { paren.inner() } else { operand };
+        let id = match self.unevaluated(|checker| checker.type_or_value(inner)) {
+            TypeOrValue::Type(ty, _) => return self.complete_at(ty, operand.offset()),
+            TypeOrValue::Value(id) => id,
+        };
+        let modifiers = match &self.frame.body[id].kind {
+            ExprKind::Local(local) => self.frame.body[*local].modifiers,
+            ExprKind::Global(global) => global.var.modifiers,
+            _ => Modifiers::empty(),
+        };
+        let ty = self.ty(id).clone();
+        if modifiers.contains(Modifiers::EMPTY) { Type::array(ty, Some(0)) } else { ty }
     }
 }
 
