@@ -139,6 +139,7 @@ impl Layouts {
             let (var, member) = (members[index], &mut placed[index]);
             let stated =
                 stated_offset(var).or_else(|| register_offset(var).filter(|_| registers != Registers::Ignored));
+            stated.map_or(Ok(()), |offset| check_alignment(var, offset))?;
             let offset = stated.unwrap_or_else(|| rules.next_offset(next, member));
             member.offset = u32::try_from(offset).map_err(|_| too_large(var.loc))?;
             is_ordered &= offset >= next;
@@ -183,6 +184,18 @@ fn stated_offset(var: &Variable) -> Option<u64> {
 fn register_offset(var: &Variable) -> Option<u64> {
     let register = var.attributes.all(AttributeKind::Register).find(|register| register.string(0) == Some("c"))?;
     Some(u64::from(register.uint(1)?) * u64::from(REGISTER))
+}
+
+/// Even the scalar layout wants each scalar at a multiple of its size.
+fn check_alignment(var: &Variable, offset: u64) -> LaidOut<()> {
+    let is_misplaced =
+        |ty: &Type| ty.innermost().scalar().is_some_and(|scalar| offset % u64::from(scalar.bits() / 8) != 0);
+    if is_misplaced(&var.ty) || crate::types::any_field(&var.ty, |field| is_misplaced(&field.var.ty)) {
+        let message =
+            format!("'{}' cannot be at offset {offset}, which is not a multiple of its scalars' size", var.name);
+        return Err(Diagnostic::error(var.loc, message));
+    }
+    Ok(())
 }
 
 fn check_overlap(members: &[&Variable], placed: &[MemberLayout]) -> LaidOut<()> {
