@@ -96,15 +96,45 @@ impl Horizon {
 pub(crate) struct SymbolTable {
     entries: FxHashMap<u64, Entry>,
     needed_by_types: KeyFilter,
+    needs: Needs,
     /// Marks the entries that the current `gather` has taken.
     stamp: u32,
+}
+
+/// Numbers the names that others need. In a template library most names need many of the same ones, and a number
+/// tells without hashing that one has been seen.
+#[derive(Debug, Default)]
+struct Needs {
+    numbers: FxHashMap<u64, u32>,
+    keys: Vec<u64>,
+    stamps: Vec<u32>,
+}
+
+impl Needs {
+    fn number(&mut self, key: u64) -> u32 {
+        *self.numbers.entry(key).or_insert_with(|| {
+            self.keys.push(key);
+            self.stamps.push(0);
+            self.keys.len() as u32 - 1
+        })
+    }
+
+    /// Adds the keys of those `numbers` that do not have `stamp` yet to `pending`.
+    fn visit(&mut self, numbers: &[u32], stamp: u32, pending: &mut Vec<u64>) {
+        for &number in numbers {
+            if self.stamps[number as usize] != stamp {
+                self.stamps[number as usize] = stamp;
+                pending.push(self.keys[number as usize]);
+            }
+        }
+    }
 }
 
 #[derive(Debug)]
 struct Entry {
     chain: Arc<Chain>,
     /// The names that whoever sees this one may need too, to instantiate a template or complete a struct.
-    needs: Vec<u64>,
+    needs: Vec<u32>,
     /// Whether a type can refer to this name, so that holders of the type need it.
     is_needed_by_types: bool,
     stamp: u32,
@@ -134,7 +164,7 @@ impl SymbolTable {
         entry.chain = chain;
         entry.is_needed_by_types |= is_needed_by_types;
         if !origin.needs.is_empty() {
-            entry.needs.extend(origin.needs);
+            entry.needs.extend(origin.needs.iter().map(|&key| self.needs.number(key)));
             entry.needs.sort_unstable();
             entry.needs.dedup();
         }
@@ -148,7 +178,7 @@ impl SymbolTable {
         let mut take = |key: u64, pending: &mut Vec<u64>| {
             let Some(entry) = self.entries.get_mut(&key).filter(|entry| entry.stamp != self.stamp) else { return };
             entry.stamp = self.stamp;
-            pending.extend(&entry.needs);
+            self.needs.visit(&entry.needs, self.stamp, pending);
             let late = horizon.map_or(0, |horizon| entry.chain.links().take_while(|link| link.item > horizon).count());
             names.push(Visible { key, chain: entry.chain.clone(), late: late as u32 });
         };
