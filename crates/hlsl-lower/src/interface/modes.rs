@@ -147,6 +147,13 @@ fn wave_size(cx: &mut Context, function: &Function, attribute: &Attribute, stage
     if cx.options.shader_model.is_some_and(|model| model < (6, needed)) {
         return Err(cx.error_at(attribute.loc, format!("this form of [WaveSize] needs Shader Model 6.{needed}")));
     }
+    let [least, most, preferred] = sizes(attribute);
+    let is_wave_size = |size: i64| (4..=128).contains(&size) && size.count_ones() == 1;
+    let in_order = [least, preferred, most].into_iter().flatten();
+    if !in_order.clone().all(is_wave_size) || !in_order.is_sorted() {
+        let message = "[WaveSize] takes powers of two from 4 to 128: the least, the most, and one between them";
+        return Err(cx.error_at(attribute.loc, message));
+    }
     super::warn(cx, attribute.loc, "SPIR-V cannot state a wave size; the pipeline sets it");
     Ok(())
 }
