@@ -57,6 +57,8 @@ impl Harness {
         let mut shaders = jobs.iter().map(|job| Ok((job, read(job)?))).collect::<Result<Vec<_>>>()?;
         // With inline SPIR-V, an invalid module may be just what the source asks for.
         shaders.retain(|(_, text)| !["vk::ext_", "vk::Spirv"].iter().any(|word| text.contains(word)));
+        // Modules are validated for Vulkan, which takes no library for a linker.
+        shaders.retain(|(job, _)| !job.args.iter().any(|arg| arg.contains("=universal")));
         ensure!(!shaders.is_empty(), "there is no shader to mutate");
         let outcomes = seeds.into_par_iter().map(|seed| {
             let (job, text) = &shaders[Rng::with_seed(!seed).usize(..shaders.len())];

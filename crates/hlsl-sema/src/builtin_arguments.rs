@@ -57,6 +57,9 @@ pub(crate) fn object(
     }
     let element = match element {
         Type::Enum(def) if has_texels(kind) => Type::Scalar(def.underlying),
+        Type::Array(array) if array.length.is_none() => {
+            return Err(format!("an array needs a length to be the element of '{kind}'"));
+        }
         other => other,
     };
     let object = ObjectType { kind, element, args: args.into(), major };
