@@ -189,7 +189,7 @@ fn register_offset(var: &Variable) -> Option<u64> {
 /// Even the scalar layout wants each scalar at a multiple of its size.
 fn check_alignment(var: &Variable, offset: u64) -> LaidOut<()> {
     let is_misplaced =
-        |ty: &Type| ty.innermost().scalar().is_some_and(|scalar| offset % u64::from(scalar.bits() / 8) != 0);
+        |ty: &Type| ty.innermost().scalar().is_some_and(|scalar| !offset.is_multiple_of(u64::from(scalar.bits() / 8)));
     if is_misplaced(&var.ty) || crate::types::any_field(&var.ty, |field| is_misplaced(&field.var.ty)) {
         let message =
             format!("'{}' cannot be at offset {offset}, which is not a multiple of its scalars' size", var.name);
