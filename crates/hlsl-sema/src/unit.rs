@@ -168,7 +168,10 @@ impl<'a> Linker<'a> {
 
     /// Looks for faults in the parts of templates that no instance has used.
     fn unused_templates(&mut self) {
-        for (template, needs) in std::mem::take(&mut self.templates) {
+        // Every instance of a struct declares its member templates again, and one try serves them all.
+        let mut tried = FxHashSet::default();
+        let templates = std::mem::take(&mut self.templates);
+        for (template, needs) in templates.into_iter().filter(|(template, _)| tried.insert(template.loc)) {
             let env = self.table.gather(None, &needs, None);
             let (faults, functions) = Checker::new(self.options, &env, 0).try_template(template);
             self.program.diagnostics.extend(faults);
