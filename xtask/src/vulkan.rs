@@ -5,7 +5,7 @@
 use std::ffi::{CStr, CString};
 use std::io::Cursor;
 use std::sync::Mutex;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use ash::vk;
@@ -47,6 +47,7 @@ pub struct Device {
     _loader: ash::Entry,
     device: ash::Device,
     memory: vk::PhysicalDeviceMemoryProperties,
+    nanoseconds_per_tick: f64,
     queue: Mutex<vk::Queue>,
 }
 
@@ -76,6 +77,7 @@ impl Device {
                 _loader: loader,
                 device,
                 memory: instance.get_physical_device_memory_properties(physical),
+                nanoseconds_per_tick: instance.get_physical_device_properties(physical).limits.timestamp_period.into(),
                 queue,
             })
         }
@@ -86,14 +88,15 @@ impl Device {
         self.time(dispatch, buffers, 1).map(drop)
     }
 
-    /// Runs the shader several times and returns its best time. The first run may include compiling it.
+    /// Runs the shader several times and returns its best time by the device's clock. The first run may include compiling it.
     pub fn time(&self, dispatch: &Dispatch, buffers: &mut [Buffer], rounds: usize) -> Result<Duration> {
         let mut objects = Objects { owner: self, device: &self.device, destructors: Vec::new() };
         let uploaded = buffers.iter().map(|buffer| objects.upload(&buffer.bytes)).collect::<Result<Vec<_>>>()?;
         let (layout, sets) = objects.bind(buffers, &uploaded)?;
         let pipeline = objects.pipeline(dispatch.module, layout)?;
-        let commands = objects.record(dispatch, pipeline, layout, &sets)?;
-        let elapsed = (0..rounds).try_fold(Duration::MAX, |best, _| Ok(best.min(objects.submit(commands)?)));
+        let clock = objects.clock()?;
+        let commands = objects.record(dispatch, pipeline, layout, &sets, clock)?;
+        let elapsed = (0..rounds).try_fold(Duration::MAX, |best, _| Ok(best.min(objects.submit(commands, clock)?)));
         if elapsed.is_err() {
             // The driver may still be using them.
             objects.destructors.clear();
@@ -140,7 +143,11 @@ impl Objects<'_> {
             let needs = self.device.get_buffer_memory_requirements(buffer);
             let (kind, _) = (0..)
                 .zip(self.owner.memory.memory_types_as_slice())
-                .find(|(index, kind)| needs.memory_type_bits >> index & 1 == 1 && kind.property_flags.contains(visible))
+                .filter(|(index, kind)| {
+                    needs.memory_type_bits >> index & 1 == 1 && kind.property_flags.contains(visible)
+                })
+                // From the host's memory, a kernel on a GPU would time the bus.
+                .min_by_key(|(_, kind)| !kind.property_flags.contains(vk::MemoryPropertyFlags::DEVICE_LOCAL))
                 .context("the device has no memory that the host can see")?;
             let info = vk::MemoryAllocateInfo::default().allocation_size(needs.size).memory_type_index(kind);
             let memory = self.own(self.device.allocate_memory(&info, None)?, ash::Device::free_memory);
@@ -215,12 +222,19 @@ impl Objects<'_> {
         }
     }
 
+    /// Two timestamps, for the start and the end of a dispatch.
+    fn clock(&mut self) -> Result<vk::QueryPool> {
+        let info = vk::QueryPoolCreateInfo::default().query_type(vk::QueryType::TIMESTAMP).query_count(2);
+        Ok(self.own(unsafe { self.device.create_query_pool(&info, None)? }, ash::Device::destroy_query_pool))
+    }
+
     fn record(
         &mut self,
         dispatch: &Dispatch,
         pipeline: vk::Pipeline,
         layout: vk::PipelineLayout,
         sets: &[vk::DescriptorSet],
+        clock: vk::QueryPool,
     ) -> Result<vk::CommandBuffer> {
         let (device, compute, [x, y, z]) = (self.device, vk::PipelineBindPoint::COMPUTE, dispatch.groups);
         let to_host = vk::MemoryBarrier::default()
@@ -238,21 +252,27 @@ impl Objects<'_> {
             if !dispatch.push_constants.is_empty() {
                 device.cmd_push_constants(commands, layout, vk::ShaderStageFlags::COMPUTE, 0, dispatch.push_constants);
             }
+            device.cmd_reset_query_pool(commands, clock, 0, 2);
+            device.cmd_write_timestamp(commands, vk::PipelineStageFlags::TOP_OF_PIPE, clock, 0);
             device.cmd_dispatch(commands, x, y, z);
+            device.cmd_write_timestamp(commands, vk::PipelineStageFlags::BOTTOM_OF_PIPE, clock, 1);
             device.cmd_pipeline_barrier(commands, shader, host, Default::default(), &[to_host], &[], &[]);
             device.end_command_buffer(commands)?;
             Ok(commands)
         }
     }
 
-    fn submit(&mut self, commands: vk::CommandBuffer) -> Result<Duration> {
+    fn submit(&mut self, commands: vk::CommandBuffer, clock: vk::QueryPool) -> Result<Duration> {
         let queue = self.owner.queue.lock().expect("nothing panics while holding the queue");
         unsafe {
             let fence = self.own(self.device.create_fence(&Default::default(), None)?, ash::Device::destroy_fence);
-            let start = Instant::now();
             self.device.queue_submit(*queue, &[vk::SubmitInfo::default().command_buffers(&[commands])], fence)?;
             self.device.wait_for_fences(&[fence], true, PATIENCE.as_nanos() as u64).context("the shader hangs")?;
-            Ok(start.elapsed())
+            let mut ticks = [0u64; 2];
+            let flags = vk::QueryResultFlags::TYPE_64 | vk::QueryResultFlags::WAIT;
+            self.device.get_query_pool_results(clock, 0, &mut ticks, flags)?;
+            let elapsed = ticks[1].saturating_sub(ticks[0]) as f64;
+            Ok(Duration::from_nanos((elapsed * self.owner.nanoseconds_per_tick) as u64))
         }
     }
 }
