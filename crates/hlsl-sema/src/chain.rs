@@ -20,7 +20,7 @@ pub(crate) struct Chain {
     /// Covers the rest of the chain too.
     pub(crate) fingerprint: u64,
     /// The index of the declaring item, which is no part of the fingerprint.
-    pub(crate) item: u32,
+    item: u32,
     pub(crate) length: u32,
     /// Whether any of the symbols is a template, and whether any is one inside a struct.
     pub(crate) has_template: bool,
@@ -91,6 +91,16 @@ impl Chain {
                 }
             }
         })
+    }
+
+    /// How many of the symbols come from items after this one.
+    pub(crate) fn count_after(&self, item: u32) -> u32 {
+        let mut rest = Some(self);
+        while let Some(link) = rest.filter(|link| link.item > item) {
+            let past_run = (link.length % LONG == 0).then(|| link.index().rest.as_deref()).flatten();
+            rest = past_run.filter(|earlier| earlier.item > item).or(link.previous.as_deref());
+        }
+        self.length - rest.map_or(0, |link| link.length)
     }
 
     pub(crate) fn has_many_overloads(&self) -> bool {

@@ -168,6 +168,8 @@ pub struct StructDef {
     pub loc: Loc,
     pub(crate) instance: Option<Instance>,
     pub(crate) is_interface: bool,
+    /// Whether it is declared inside a function.
+    pub(crate) is_local: bool,
     /// Whether a base depends on a template's parameter, so that its members need `this.` or a qualifier.
     pub(crate) has_dependent_base: bool,
     pub(crate) flat_len: u64,
@@ -192,6 +194,7 @@ impl StructDef {
             loc,
             instance: None,
             is_interface: false,
+            is_local: false,
             has_dependent_base: false,
             flat_len: 0,
             depth: 1,
@@ -212,6 +215,7 @@ impl StructDef {
             attributes: self.attributes.clone(),
             instance: self.instance.clone(),
             is_interface: self.is_interface,
+            is_local: self.is_local,
             has_dependent_base: self.has_dependent_base,
             flat_len: types().map(Type::flat_len).fold(0, u64::saturating_add),
             depth: nested.map(Type::depth).max().unwrap_or(0) + 1,
@@ -293,7 +297,7 @@ pub struct EnumDef {
     pub is_scoped: bool,
     /// Where the name stands.
     pub loc: Loc,
-    pub(crate) namespace: DeclId,
+    pub(crate) enclosing: Scope,
 }
 
 /// A variable that lives outside any call.

@@ -179,8 +179,8 @@ impl SymbolTable {
             let Some(entry) = self.entries.get_mut(&key).filter(|entry| entry.stamp != self.stamp) else { return };
             entry.stamp = self.stamp;
             self.needs.visit(&entry.needs, self.stamp, pending);
-            let late = horizon.map_or(0, |horizon| entry.chain.links().take_while(|link| link.item > horizon).count());
-            names.push(Visible { key, chain: entry.chain.clone(), late: late as u32 });
+            let late = horizon.map_or(0, |horizon| entry.chain.count_after(horizon));
+            names.push(Visible { key, chain: entry.chain.clone(), late });
         };
         take(USING, &mut pending);
         take(OPERATOR, &mut pending);

@@ -39,6 +39,13 @@ impl Locals {
         self.latest.get(&key).map(|&index| &self.stack[index as usize].entity)
     }
 
+    /// All that a name stands for in the open blocks, innermost first.
+    pub(crate) fn all_named(&self, name: &str) -> impl Iterator<Item = &Entity> {
+        let latest = self.latest.get(&name_key(name)).copied();
+        let indices = std::iter::successors(latest, |&index| self.stack[index as usize].shadowed);
+        indices.map(|index| &self.stack[index as usize].entity)
+    }
+
     /// Declares a name, and returns an earlier declaration of it in the same block.
     pub(crate) fn declare(&mut self, name: SmolStr, entity: Entity, loc: Loc) -> Option<&LocalName> {
         if self.stack.capacity() == 0 {

@@ -31,10 +31,13 @@ pub(crate) enum Found {
 }
 
 impl Found {
+    fn entities(self) -> Entities {
+        if let Found::Entities(entities) = self { entities } else { Entities::new() }
+    }
+
     /// The struct, alias or variable template, if that is what was found.
     pub(crate) fn template(self) -> Option<Arc<Template>> {
-        let Found::Entities(mut entities) = self else { return None };
-        if let Entity::Template(template) = entities.pop()? { Some(template) } else { None }
+        if let Entity::Template(template) = self.entities().pop()? { Some(template) } else { None }
     }
 }
 
@@ -60,8 +63,8 @@ fn found(entities: Entities) -> Option<Found> {
 impl Checker<'_> {
     /// Gives `name` a meaning in a namespace, struct or enum.
     pub(crate) fn add_symbol(&mut self, owner: DeclId, name: &str, entity: Entity, loc: Loc) {
-        // Each chunk that looks into an instance declares its members afresh.
-        if !self.frame.scope.is_generic() {
+        // Each chunk that looks into an instance declares its members afresh. None could do so for a local type.
+        if !self.frame.scope.is_generic() || self.frame.function.is_some() || self.frame.scope.is_in_local_struct() {
             self.out.symbols.push(Symbol { name: name.into(), owner, entity: entity.clone(), loc });
         }
         self.symbol_keys.insert(name_key(name));
@@ -157,9 +160,9 @@ impl Checker<'_> {
         let may_be_symbol = self.symbol_keys.may_hold(key);
         // A template sees what was declared before it. Later declarations, and the members of a base that depends on
         // its arguments, are the last resort.
-        let found = self.search_scopes(name, may_be_symbol, false);
+        let found = self.search_scopes(name, may_be_symbol, false).next();
         found
-            .or_else(|| self.frame.scope.is_generic().then(|| self.search_scopes(name, may_be_symbol, true))?)
+            .or_else(|| self.frame.scope.is_generic().then(|| self.search_scopes(name, may_be_symbol, true).next())?)
             .unwrap_or_else(|| {
                 let is_built_in_vk = || {
                     crate::intrinsics::lookup(Namespace::Vk, name).is_some()
@@ -170,14 +173,16 @@ impl Checker<'_> {
             })
     }
 
-    fn search_scopes(&self, name: &str, may_be_symbol: bool, with_late: bool) -> Option<Found> {
-        let is_intrinsic = || crate::intrinsics::lookup(Namespace::Global, name).is_some();
+    /// What each scope around the current code has under `name`, from the inside out.
+    #[inline]
+    fn search_scopes(&self, name: &str, may_be_symbol: bool, with_late: bool) -> impl Iterator<Item = Found> {
+        let is_intrinsic = move || crate::intrinsics::lookup(Namespace::Global, name).is_some();
         let mut used = SmallVec::new();
         for scope in may_be_symbol.then(|| self.local_usings()).into_iter().flatten() {
             used.push(scope);
             self.add_used_namespaces(scope.id(), &mut used);
         }
-        self.frame.scope.levels().find_map(|(owner, kind)| match kind {
+        self.frame.scope.levels().filter_map(move |(owner, kind)| match kind {
             ScopeKind::Bindings(bindings) => found(
                 bindings.iter().rev().find(|binding| binding.0 == name).map(|b| b.1.clone()).into_iter().collect(),
             ),
@@ -199,15 +204,20 @@ impl Checker<'_> {
         })
     }
 
-    /// The type of this name that a variable or field hides, as in `Mode Mode = Mode::Off`.
-    pub(crate) fn hidden_type(&self, name: &str) -> Option<Entity> {
-        self.frame.scope.levels().find_map(|(owner, _)| self.entities(owner, name).into_iter().find(Entity::is_type))
+    /// The innermost entity of this name that is `wanted`, whatever hides it.
+    fn search_hidden(&self, name: &str, wanted: fn(&Entity) -> bool) -> Option<Entity> {
+        let local = self.frame.locals.all_named(name).find(|entity| wanted(entity)).cloned();
+        local.or_else(|| {
+            let passes = 1 + usize::from(self.frame.scope.is_generic());
+            let mut found =
+                [false, true].into_iter().take(passes).flat_map(|late| self.search_scopes(name, true, late));
+            found.find_map(|found| found.entities().into_iter().find(wanted))
+        })
     }
 
-    /// The innermost type of this name, whether or not something hides it.
+    /// The innermost type of this name, whether or not something hides it, as in `Mode Mode = Mode::Off`.
     pub(crate) fn visible_type(&self, name: &str) -> Option<Entity> {
-        let found = if let Found::Entities(entities) = self.search(name) { entities } else { Entities::new() };
-        found.into_iter().find(Entity::is_type).or_else(|| self.hidden_type(name))
+        self.search_hidden(name, Entity::is_type)
     }
 
     fn local_usings(&self) -> impl Iterator<Item = &Scope> {
@@ -244,14 +254,18 @@ impl Checker<'_> {
 
     /// The scope that `name` opens, without instantiating anything.
     pub(crate) fn plain_qualifier(&self, outer: &Qualifier, name: &str) -> Option<Qualifier> {
-        match self.search_in(outer, name) {
-            Found::Entities(entities) => entities.iter().find_map(|entity| match entity {
-                Entity::Namespace(scope) => Some(Qualifier::Namespace(scope.clone())),
-                Entity::Type(Type::Struct(def), _) => Some(Qualifier::Struct(def.clone())),
-                Entity::Type(Type::Enum(def), _) => Some(Qualifier::Enum(def.id)),
-                _ => None,
-            }),
-            _ => (name == VK).then(|| Qualifier::Namespace(Scope::default().namespace(VK))),
+        // As in C++, no variable or function hides a name that stands before `::`.
+        let is_scope = |entity: &Entity| entity.is_type() || matches!(entity, Entity::Namespace(_));
+        let entity = match outer {
+            Qualifier::Unqualified => self.search_hidden(name, is_scope),
+            _ => self.search_in(outer, name).entities().into_iter().find(is_scope),
+        };
+        match entity {
+            Some(Entity::Namespace(scope)) => Some(Qualifier::Namespace(scope)),
+            Some(Entity::Type(Type::Struct(def), _)) => Some(Qualifier::Struct(def)),
+            Some(Entity::Type(Type::Enum(def), _)) => Some(Qualifier::Enum(def.id)),
+            Some(_) => None,
+            None => (name == VK).then(|| Qualifier::Namespace(Scope::default().namespace(VK))),
         }
     }
 
@@ -267,7 +281,10 @@ impl Checker<'_> {
     fn type_as_qualifier(&mut self, ty: Type, offset: u32) -> Option<Qualifier> {
         match ty {
             Type::Struct(def) => Some(Qualifier::Struct(self.with_members(&def))),
-            Type::Enum(def) => Some(Qualifier::Enum(def.id)),
+            Type::Enum(def) => {
+                self.declare_instance_around(&def.enclosing);
+                Some(Qualifier::Enum(def.id))
+            }
             Type::Error => None,
             ty => {
                 self.error(offset, format!("'{ty}' cannot be used before '::': it has no members"));
@@ -340,15 +357,19 @@ impl Checker<'_> {
         }
     }
 
+    /// Whatever is declared inside an instance gets its own members, or its specialisations, along with that instance.
+    pub(crate) fn declare_instance_around(&mut self, scope: &Scope) {
+        if let Some(outer) = scope.enclosing_struct().filter(|_| scope.is_generic()) {
+            self.with_members(outer);
+        }
+    }
+
     /// Completes a struct if it can be, and makes the members of it and its bases visible to lookups.
     pub(crate) fn with_members(&mut self, def: &Arc<StructDef>) -> Arc<StructDef> {
         let full = match &def.instance {
             Some(instance) => self.instantiate(&instance.template, instance.args.to_vec(), def.loc.offset),
             None => {
-                // A struct inside an instance gets its members along with the instance.
-                if let Some(outer) = def.enclosing.enclosing_struct().filter(|_| def.enclosing.is_generic()) {
-                    self.with_members(outer);
-                }
+                self.declare_instance_around(&def.enclosing);
                 let declared = || Some(self.declarations(def.enclosing.owner(), &def.name).next()?.0);
                 (!def.is_complete).then(|| self.defined.get(&def.id).or_else(declared).cloned()).flatten()
             }

@@ -204,7 +204,7 @@ impl Checker<'_> {
         };
         let is_hidden = namespace.is_none() && matches!(qualifier, Qualifier::Unqualified);
         let entity =
-            entities.into_iter().find(Entity::is_type).or_else(|| is_hidden.then(|| self.hidden_type(name))?);
+            entities.into_iter().find(Entity::is_type).or_else(|| is_hidden.then(|| self.visible_type(name))?);
         let entity = match entity {
             Some(Entity::Template(template)) if template.kind != TemplateKind::Variable => {
                 if let Some(def) = self.enclosing_instance(&template).filter(|_| segment.args.is_none()) {

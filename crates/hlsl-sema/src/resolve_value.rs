@@ -134,7 +134,7 @@ fn associated_namespaces(types: &[Type]) -> SmallVec<[DeclId; 4]> {
                 pending.extend(def.template_args().iter().filter_map(TemplateArg::as_type));
                 def.enclosing.nearest_namespace()
             }
-            Type::Enum(def) => def.namespace,
+            Type::Enum(def) => def.enclosing.nearest_namespace(),
             _ => continue,
         };
         if !namespaces.contains(&namespace) {

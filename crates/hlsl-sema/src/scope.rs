@@ -151,6 +151,10 @@ impl Scope {
         self.0.as_ref().is_some_and(|level| level.is_generic)
     }
 
+    pub(crate) fn is_in_local_struct(&self) -> bool {
+        self.levels().any(|(_, kind)| matches!(kind, ScopeKind::Struct(def) if def.is_local))
+    }
+
     /// Each level's owner and kind from the inside out, ending with the global namespace.
     pub(crate) fn levels(&self) -> impl Iterator<Item = (DeclId, &ScopeKind)> {
         static GLOBAL: ScopeKind = ScopeKind::Namespace;

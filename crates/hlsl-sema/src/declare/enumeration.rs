@@ -36,8 +36,8 @@ impl Checker<'_> {
         let enumerators = self.enumerators(node, written);
         let underlying = written.unwrap_or_else(|| holding(enumerators.iter().map(|(_, value)| *value)));
         let (id, loc) = (self.new_id(name, offset), self.loc(offset));
-        let (is_scoped, namespace) = (node.is_scoped(), self.frame.scope.nearest_namespace());
-        let ty = Type::Enum(Arc::new(EnumDef { id, name: name.into(), underlying, is_scoped, loc, namespace }));
+        let (is_scoped, enclosing) = (node.is_scoped(), self.frame.scope.clone());
+        let ty = Type::Enum(Arc::new(EnumDef { id, name: name.into(), underlying, is_scoped, loc, enclosing }));
         self.bind_token(node.name(), Entity::Type(ty.clone(), Modifiers::empty()));
         for (name, value) in enumerators {
             let entity = Entity::Constant(ty.clone(), const_eval::convert(Value::Int(value), Scalar::I64, underlying));

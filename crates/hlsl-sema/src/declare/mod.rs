@@ -75,7 +75,15 @@ impl Checker<'_> {
     }
 
     fn declare_using(&mut self, using: ast::Using<'_>) {
-        let Some((qualifier, segment)) = using.path().and_then(|path| self.split_path(path)) else { return };
+        let Some(path) = using.path() else { return };
+        let Some((qualifier, segment)) = self.split_path(path) else {
+            // The name is still declared, as it must be where the qualifier depends on a placeholder.
+            let name = path.segments().last().filter(|_| !using.is_namespace()).map(|segment| segment.name);
+            let unknown = Entity::Type(Type::Error, Modifiers::empty());
+            return name
+                .into_iter()
+                .for_each(|name| self.bind_unchecked(name.text(), unknown.clone(), self.loc(name.offset())));
+        };
         let (name, loc) = (segment.name.text(), self.loc(segment.name.offset()));
         if using.is_namespace() {
             match self.qualify(&qualifier, segment) {

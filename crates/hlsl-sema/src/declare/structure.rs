@@ -68,6 +68,7 @@ impl Checker<'_> {
         let mut head =
             StructDef::incomplete(self.new_id(name, offset), name, &self.scope_for_nested_code(), self.loc(offset));
         (head.attributes, head.is_interface) = (attributes, node.is_interface());
+        head.is_local = self.frame.function.is_some();
         let head = Arc::new(head);
         let earlier = self.declared_struct(self.frame.scope.owner(), name);
         let ty = match earlier.filter(|_| self.frame.function.is_none()) {

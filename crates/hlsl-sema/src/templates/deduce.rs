@@ -26,7 +26,7 @@ const MAX_EXPANDED_ALIASES: u32 = 64;
 pub(super) struct Deduction<'t> {
     params: Vec<&'t str>,
     /// Where the other names in the patterns are looked up.
-    scope: Scope,
+    template: &'t Template,
     pub(super) args: Vec<Option<TemplateArg>>,
     /// How many arguments were written, and so are not deduced.
     explicit: usize,
@@ -37,14 +37,14 @@ pub(super) struct Deduction<'t> {
 }
 
 impl<'t> Deduction<'t> {
-    pub(super) fn new(template: ast::Template<'t>, scope: &Scope, explicit: &[TemplateArg]) -> Self {
-        let params: Vec<_> = template.params().map(param_name).collect();
+    pub(super) fn new(template: &'t Template, head: ast::Template<'t>, explicit: &[TemplateArg]) -> Self {
+        let params: Vec<_> = head.params().map(param_name).collect();
         let mut args: Vec<_> = explicit.iter().cloned().map(Some).collect();
         args.resize(params.len().max(explicit.len()), None);
         Deduction {
             is_weak: vec![false; args.len()],
             params,
-            scope: scope.clone(),
+            template,
             args,
             explicit: explicit.len(),
             has_conflict: false,
@@ -94,7 +94,8 @@ impl<'t> Deduction<'t> {
             self.bind(Some(name), TemplateArg::Type(instance.template.stand_in()));
             instance.args.iter().cloned().map(Some).collect()
         } else {
-            let alias = checker.in_scope(self.scope.clone(), |checker| checker.template_named(path));
+            let (source, scope) = (self.template.source.clone(), self.template.written_in.clone());
+            let alias = checker.in_frame(source, scope, |checker| checker.template_named(path));
             let through_alias = alias.and_then(|alias| self.alias_arguments(checker, &alias, (actual, qualifiers)));
             through_alias.unwrap_or_else(|| arguments_of(actual, name.text()).into_iter().map(Some).collect())
         };
@@ -114,7 +115,7 @@ impl<'t> Deduction<'t> {
     ) -> Option<Vec<Option<TemplateArg>>> {
         let node = template.node().filter(|_| self.expanded_aliases < MAX_EXPANDED_ALIASES)?;
         let Decl::Alias(alias) = node.decl()? else { return None };
-        let mut inner = Deduction::new(node, &template.scope, &[]);
+        let mut inner = Deduction::new(template, node, &[]);
         inner.expanded_aliases = self.expanded_aliases + 1;
         inner.match_type_id(checker, alias.ty()?, actual);
         self.expanded_aliases = inner.expanded_aliases;

@@ -36,7 +36,7 @@ impl Checker<'_> {
     ) -> Option<Function> {
         let node = template.node()?;
         let function = function_of(node)?;
-        let mut deduction = Deduction::new(node, &template.scope, explicit);
+        let mut deduction = Deduction::new(template, node, explicit);
         for (param, arg) in function.params().zip(args) {
             deduction.match_type(self, param.ty(), param.dimensions(), (arg, Modifiers::empty()));
         }
@@ -136,7 +136,7 @@ impl Checker<'_> {
         let mut pairs: Vec<(TemplateParam<'_>, TemplateArg)> = Vec::new();
         if let Some(written) = segment.args {
             let outer = head.take()?;
-            let mut deduction = Deduction::new(outer, &template.scope, &[]);
+            let mut deduction = Deduction::new(template, outer, &[]);
             deduction.match_args(self, written, owner.template_args());
             pairs =
                 outer.params().zip(deduction.args).map(|(param, arg)| Some((param, arg?))).collect::<Option<_>>()?;

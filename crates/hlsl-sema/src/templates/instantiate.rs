@@ -70,10 +70,7 @@ impl Checker<'_> {
         if let Some(known) = self.defined.get(&template.instance_id(&args)) {
             return Some(known.clone());
         }
-        // The members of an instance come with it, and so do its member templates' specialisations.
-        if let Some(outer) = template.scope.enclosing_struct().filter(|_| template.scope.is_generic()) {
-            self.with_members(outer);
-        }
+        self.declare_instance_around(&template.scope);
         let primary = self.latest_declaration(template);
         let bindings = self.bind_with_any_defaults(&primary, args, offset)?;
         let id = primary.instance_id(&bindings.args);
@@ -171,7 +168,7 @@ impl Checker<'_> {
     ) -> Option<Bindings> {
         let node = template.node()?;
         let written = pattern(node.decl()?)?;
-        let mut deduction = Deduction::new(node, &template.written_in, &[]);
+        let mut deduction = Deduction::new(template, node, &[]);
         deduction.match_args(self, written, args);
         let bindings = self.bind_args(template, &deduction.args, offset)?;
         let scope =
