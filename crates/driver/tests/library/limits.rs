@@ -106,7 +106,7 @@ fn includes() {
 
 #[test]
 fn growth_in_the_front_end() {
-    check(5, 40, "8388608 tokens", |n| [chain("#define M0 ++x;", "#define M@ M% M%", n), format!("M{n}")]);
+    check(5, 40, "8388608 steps", |n| [chain("#define M0 ++x;", "#define M@ M% M%", n), format!("M{n}")]);
     let nested = nest("(1 + ", "T<N - 1>::v", ")", 100);
     let structs = format!(
         "template <int N> struct T {{ static const int v = {nested}; }};

@@ -4,19 +4,31 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use super::{
-    Pending, Preprocessor, Token,
-    macros::{Builtin, Macro},
-};
-use crate::{SyntaxKind, lexer::single_token, limits::MAX_MACRO_ARGUMENT_DEPTH, literal, source::Origin};
+use super::{Pending, Preprocessor, Token, budget::FIXED_STEPS, macros::Builtin};
+use crate::{SyntaxKind, limits::MAX_MACRO_ARGUMENT_DEPTH, literal, source::Origin};
+
+/// The most tokens that a buffer may have room for, and still be kept for the next call.
+const MAX_SPARE_CAPACITY: usize = 1 << 14;
 
 /// The arguments of one call.
 #[derive(Default)]
-struct Arguments<'a> {
+pub(super) struct Arguments<'a> {
     /// The arguments as written, then the expansions of those that were needed.
-    tokens: Vec<Token<'a>>,
-    written: SmallVec<[Range<usize>; 8]>,
-    expanded: SmallVec<[Option<Range<usize>>; 8]>,
+    pub(super) tokens: Vec<Token<'a>>,
+    pub(super) places: SmallVec<[Place; 8]>,
+}
+
+/// Where one argument is among [`Arguments::tokens`].
+pub(super) struct Place {
+    pub(super) written: Range<usize>,
+    /// None until the expansion is needed.
+    pub(super) expanded: Option<Range<usize>>,
+}
+
+impl Place {
+    fn new(written: Range<usize>) -> Place {
+        Place { written, expanded: None }
+    }
 }
 
 impl<'a> Preprocessor<'a> {
@@ -30,15 +42,18 @@ impl<'a> Preprocessor<'a> {
     }
 
     /// The macro that `token` names, unless it may not be expanded here, in which case it never will be.
-    #[inline]
+    #[inline(always)]
     fn find_expandable(&mut self, token: &mut Token<'a>) -> Option<usize> {
-        let index = self.macros.find(*token)?;
-        token.painted |= self.macros.get_mut(index).expanding;
-        (!token.painted).then_some(index)
+        if token.inert {
+            return None;
+        }
+        let index = self.macros.find(*token).filter(|&index| !self.macros.get_mut(index).expanding);
+        token.inert = index.is_none();
+        index
     }
 
     fn call(&mut self, name: Token<'a>, index: usize) -> Option<Token<'a>> {
-        let definition = *self.macros.get_mut(index);
+        let mut definition = *self.macros.get_mut(index);
         if let Some(builtin) = definition.builtin {
             return self.builtin(builtin, name);
         }
@@ -47,12 +62,16 @@ impl<'a> Preprocessor<'a> {
             if self.peek_token().is_none_or(|next| next.kind != SyntaxKind::LParen) {
                 return Some(name);
             }
-            arguments = self.read_arguments(name, arity, definition.variadic)?;
+            self.read_arguments(name, arity, definition.variadic, &mut arguments)?;
+            if definition.roles.is_empty() {
+                definition.roles = definition.find_roles(self.roles);
+                self.macros.get_mut(index).roles = definition.roles;
+            }
         }
         self.record_use(name, index);
         let count = definition.tokens.len();
         let first = self.out.origins.add_span(definition.reading, definition.name_index, count, Some(name.origin));
-        self.spend(count, 0, name.origin);
+        self.take_steps(FIXED_STEPS + count, name.origin);
         let mut replacement = self.buffer();
         self.substitute(&definition, first, &mut arguments, &mut replacement);
         if let Some(first) = replacement.first_mut() {
@@ -76,16 +95,22 @@ impl<'a> Preprocessor<'a> {
     }
 
     pub(super) fn recycle(&mut self, mut buffer: Vec<Token<'a>>) {
-        if buffer.capacity() > 0 {
+        if (1..=MAX_SPARE_CAPACITY).contains(&buffer.capacity()) {
             buffer.clear();
             self.spare_buffers.push(buffer);
         }
     }
 
     /// Reads from `(` to the matching `)`.
-    fn read_arguments(&mut self, name: Token<'a>, arity: usize, variadic: bool) -> Option<Arguments<'a>> {
-        let mut arguments = Arguments { tokens: self.buffer(), ..Arguments::default() };
-        let Arguments { tokens, written, expanded } = &mut arguments;
+    fn read_arguments(
+        &mut self,
+        name: Token<'a>,
+        arity: usize,
+        variadic: bool,
+        arguments: &mut Arguments<'a>,
+    ) -> Option<()> {
+        let Arguments { tokens, places } = arguments;
+        *tokens = self.buffer();
         let (mut depth, mut start) = (0, 0);
         self.next_token();
         loop {
@@ -95,111 +120,33 @@ impl<'a> Preprocessor<'a> {
             };
             match token.kind {
                 SyntaxKind::RParen if depth == 0 => break,
-                SyntaxKind::Comma if depth == 0 && !(variadic && written.len() + 1 == arity) => {
-                    written.push(std::mem::replace(&mut start, tokens.len())..tokens.len());
+                SyntaxKind::Comma if depth == 0 && !(variadic && places.len() + 1 == arity) => {
+                    places.push(Place::new(std::mem::replace(&mut start, tokens.len())..tokens.len()));
                     continue;
                 }
                 SyntaxKind::LParen => depth += 1,
                 SyntaxKind::RParen => depth -= 1,
                 SyntaxKind::LBrace if self.options.braces_group_arguments => depth += 1,
                 SyntaxKind::RBrace if self.options.braces_group_arguments && depth > 0 => depth -= 1,
+                // A directive among the arguments may yet define a name that comes straight from the file.
+                _ if self.pending.is_empty() => {}
                 _ => _ = self.find_expandable(&mut token),
             }
             tokens.push(token);
         }
-        if arity > 0 || !written.is_empty() || !tokens.is_empty() {
-            written.push(start..tokens.len());
+        if arity > 0 || !places.is_empty() || !tokens.is_empty() {
+            places.push(Place::new(start..tokens.len()));
         }
-        if variadic && written.len() + 1 == arity {
-            written.push(0..0);
+        if variadic && places.len() + 1 == arity {
+            places.push(Place::new(0..0));
         }
-        self.spend(tokens.len(), 0, name.origin);
-        if written.len() != arity {
-            let fault = if written.len() < arity { "few" } else { "many" };
+        self.take_steps(tokens.len(), name.origin);
+        if places.len() != arity {
+            let fault = if places.len() < arity { "few" } else { "many" };
             self.error(name.origin, format!("too {fault} arguments to macro '{}', which takes {arity}", name.text));
             return None;
         }
-        expanded.resize(arity, None);
-        Some(arguments)
-    }
-
-    /// Appends the replacement to `out`, with arguments in place and `#` and `##` applied.
-    fn substitute(
-        &mut self,
-        definition: &Macro<'a>,
-        first: Origin,
-        arguments: &mut Arguments<'a>,
-        out: &mut Vec<Token<'a>>,
-    ) {
-        let kind_at = |index: usize| definition.tokens.get(index).map(|token| token.kind);
-        // Where the left operand of the next `##` starts. Nothing after it means an empty operand.
-        let mut operand_start = 0;
-        let mut index = definition.body_start;
-        while index < definition.tokens.len() && !self.stopped {
-            let pastes_left = kind_at(index) == Some(SyntaxKind::HashHash);
-            index += usize::from(pastes_left);
-            let Some(&raw) = definition.tokens.get(index) else { break };
-            let token = Token::new(raw, definition.spellings, first.plus(index));
-            let start = out.len();
-            let parameter = definition.parameter_index(raw);
-            if let Some(parameter) = parameter {
-                let is_pasted = pastes_left || kind_at(index + 1) == Some(SyntaxKind::HashHash);
-                let range = if is_pasted && !self.options.legacy_macro_expansion {
-                    arguments.written[parameter].clone()
-                } else {
-                    self.expanded_argument(arguments, parameter, token.origin)
-                };
-                self.spend(range.len(), 0, token.origin);
-                out.extend_from_slice(&arguments.tokens[range]);
-                out.iter_mut().skip(start).take(1).for_each(|first| first.after_space = token.after_space);
-            } else if raw.kind == SyntaxKind::Hash && definition.arity.is_some() {
-                index += 1;
-                let range =
-                    definition.parameter_index(definition.tokens[index]).map(|at| arguments.written[at].clone());
-                let text = stringize(&arguments.tokens[range.unwrap_or_default()]);
-                out.push(self.make_token(SyntaxKind::String, &text, token));
-            } else {
-                out.push(token);
-            }
-            index += 1;
-            if !pastes_left {
-                operand_start = start;
-            } else if start > operand_start {
-                let is_rest = definition.variadic && parameter.map(|index| index + 1) == definition.arity;
-                self.paste(out, start, is_rest);
-            }
-        }
-    }
-
-    /// Joins the token before `right` with the one at `right`, if there is one.
-    fn paste(&mut self, out: &mut Vec<Token<'a>>, right: usize, is_variadic_argument: bool) {
-        let left = out[right - 1];
-        // GNU's `, ## __VA_ARGS__` drops the comma before an empty argument, and pastes nothing.
-        if is_variadic_argument && left.kind == SyntaxKind::Comma {
-            out.truncate(if right == out.len() { right - 1 } else { out.len() });
-        } else if let Some(&next) = out.get(right) {
-            let text = [left.text, next.text].concat();
-            if let Some(kind) = single_token(&text) {
-                out[right - 1] = self.make_token(kind, &text, left);
-                out.remove(right);
-            } else if !self.options.legacy_macro_expansion {
-                self.error(left.origin, format!("pasting forms '{text}', which is not a token"));
-            }
-        }
-    }
-
-    fn expanded_argument(&mut self, arguments: &mut Arguments<'a>, parameter: usize, origin: Origin) -> Range<usize> {
-        let written = arguments.written[parameter].clone();
-        let Arguments { tokens, expanded, .. } = arguments;
-        let expand = || {
-            if tokens[written.clone()].iter().all(|&token| self.macros.find(token).is_none()) {
-                return written;
-            }
-            let start = tokens.len();
-            self.expand_alone(tokens, written, origin);
-            start..tokens.len()
-        };
-        expanded[parameter].get_or_insert_with(expand).clone()
+        Some(())
     }
 
     /// Expands a range of `tokens` with no sight of what follows it, and appends the result.
@@ -214,8 +161,8 @@ impl<'a> Preprocessor<'a> {
         while let Some(token) = self.next_token() {
             if self.in_condition && token.text == "defined" {
                 tokens.push(self.defined_operator(token));
-            } else {
-                tokens.extend(self.expand(token));
+            } else if let Some(token) = self.expand(token) {
+                tokens.push(token);
             }
         }
         self.pending.pop();
@@ -255,7 +202,7 @@ impl<'a> Preprocessor<'a> {
 
     /// Finding a position walks out of every macro around the token, so it counts as work.
     fn position(&mut self, token: Token<'a>) -> crate::Position {
-        self.spend(self.out.origins.calls(token.origin).count(), 0, token.origin);
+        self.take_steps(FIXED_STEPS * self.out.origins.calls(token.origin).count(), token.origin);
         self.out.origins.position(token.origin)
     }
 
@@ -263,7 +210,9 @@ impl<'a> Preprocessor<'a> {
         if self.peek_token().is_none_or(|next| next.kind != SyntaxKind::LParen) {
             return Some(name);
         }
-        let operand = self.read_arguments(name, 1, true)?.tokens;
+        let mut arguments = Arguments::default();
+        self.read_arguments(name, 1, true, &mut arguments)?;
+        let operand = arguments.tokens;
         match builtin {
             Builtin::Pragma => {
                 self.pragma(operand.iter().map(|string| literal::string(string.text)).collect(), name.origin);
@@ -299,7 +248,7 @@ fn join(tokens: &[Token<'_>], write: impl Fn(&Token<'_>, &mut String)) -> String
     text
 }
 
-fn stringize(tokens: &[Token<'_>]) -> String {
+pub(super) fn stringize(tokens: &[Token<'_>]) -> String {
     let inner = join(tokens, |token, text| match token.kind {
         SyntaxKind::String | SyntaxKind::Char => text.push_str(&escaped(token.text)),
         _ => text.push_str(token.text),

@@ -1,6 +1,7 @@
 //! Macro definitions and the table that holds them.
 
 use rustc_hash::FxHashMap;
+use typed_arena::Arena;
 
 use super::{MacroUse, Preprocessor, Token};
 use crate::{SyntaxKind, lexer::RawToken};
@@ -21,6 +22,22 @@ pub(super) struct Macro<'a> {
     pub(super) variadic: bool,
     pub(super) builtin: Option<Builtin>,
     pub(super) expanding: bool,
+    /// One for each of `tokens`, once a function-like macro has been called.
+    pub(super) roles: &'a [Role],
+}
+
+/// What a token of a replacement stands for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Role {
+    Plain,
+    Parameter(u8),
+    /// The `#` before this parameter.
+    Stringize(u8),
+    /// `__VA_OPT__`, with the index of its `)`.
+    Optional {
+        end: u32,
+    },
+    OptionalEnd,
 }
 
 /// A macro whose replacement is computed.
@@ -56,7 +73,7 @@ const BUILTINS: [(&str, Builtin); 14] = [
 ];
 
 impl<'a> Macro<'a> {
-    pub(super) fn text(&self, token: RawToken) -> &'a str {
+    fn text(&self, token: RawToken) -> &'a str {
         &self.spellings[token.range()]
     }
 
@@ -67,11 +84,49 @@ impl<'a> Macro<'a> {
     }
 
     /// Which parameter a token of the replacement names.
-    #[inline]
-    pub(super) fn parameter_index(&self, token: RawToken) -> Option<usize> {
+    fn parameter_index(&self, token: RawToken) -> Option<u8> {
         let arity = self.arity.filter(|_| token.kind.is_word())?;
         let name = self.text(token);
-        (0..arity).find(|&index| self.parameter(index) == name)
+        (0..arity).find(|&index| self.parameter(index) == name)?.try_into().ok()
+    }
+
+    fn is_optional(&self, token: RawToken) -> bool {
+        self.variadic && self.text(token) == "__VA_OPT__"
+    }
+
+    /// The index of the `)` that ends the `__VA_OPT__` at `index`, unless another is nested in it.
+    fn end_of_optional(&self, index: usize) -> Option<usize> {
+        let mut depth = 0;
+        for (index, &token) in self.tokens.iter().enumerate().skip(index + 1) {
+            match token.kind {
+                SyntaxKind::LParen => depth += 1,
+                SyntaxKind::RParen if depth == 1 => return Some(index),
+                _ if depth == 0 || self.is_optional(token) => break,
+                SyntaxKind::RParen => depth -= 1,
+                _ => {}
+            }
+        }
+        None
+    }
+
+    #[inline]
+    pub(super) fn role(&self, index: usize) -> Role {
+        self.roles.get(index).copied().unwrap_or(Role::Plain)
+    }
+
+    pub(super) fn find_roles(&self, arena: &'a Arena<Role>) -> &'a [Role] {
+        let roles = arena.alloc_extend(self.tokens.iter().map(|_| Role::Plain));
+        for (index, &token) in self.tokens.iter().enumerate().skip(self.body_start) {
+            if let Some(parameter) = self.parameter_index(token) {
+                roles[index] = Role::Parameter(parameter);
+                if self.tokens[index - 1].kind == SyntaxKind::Hash {
+                    roles[index - 1] = Role::Stringize(parameter);
+                }
+            } else if let Some(end) = self.is_optional(token).then(|| self.end_of_optional(index)).flatten() {
+                (roles[index], roles[end]) = (Role::Optional { end: end as u32 }, Role::OptionalEnd);
+            }
+        }
+        roles
     }
 
     fn is_same_as(&self, other: &Self) -> bool {
@@ -112,7 +167,7 @@ impl<'a> Macro<'a> {
         Ok(())
     }
 
-    /// Checks the operands of `#` and `##`.
+    /// Checks the operands of `#`, `##` and `__VA_OPT__`.
     fn read_replacement(&mut self) -> Result<(), (usize, &'static str)> {
         for (index, token) in self.tokens.iter().enumerate().skip(self.body_start) {
             let next = self.tokens.get(index + 1);
@@ -124,6 +179,13 @@ impl<'a> Macro<'a> {
                     if self.arity.is_some() && next.and_then(|&next| self.parameter_index(next)).is_none() =>
                 {
                     return Err((index, "'#' is not followed by a macro parameter"));
+                }
+                _ if self.is_optional(*token) => {
+                    let end = self.end_of_optional(index);
+                    let end = end.ok_or((index, "'__VA_OPT__' needs parentheses, with no other inside them"))?;
+                    if [index + 2, end - 1].iter().any(|&edge| self.tokens[edge].kind == SyntaxKind::HashHash) {
+                        return Err((index, "'##' cannot appear at either end of '__VA_OPT__'"));
+                    }
                 }
                 _ => {}
             }
@@ -166,10 +228,14 @@ impl<'a> Macros<'a> {
         self.filter[word] & mask != 0
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn find(&self, token: Token<'_>) -> Option<usize> {
-        let may_be_macro = token.kind.is_word() && self.may_hold(token.text.as_bytes());
-        may_be_macro.then(|| self.by_name.get(token.text).copied())?
+        token.kind.is_word().then(|| self.named(token.text))?
+    }
+
+    #[inline(never)]
+    fn named(&self, name: &str) -> Option<usize> {
+        self.may_hold(name.as_bytes()).then(|| self.by_name.get(name).copied())?
     }
 
     pub(super) fn get_mut(&mut self, index: usize) -> &mut Macro<'a> {

@@ -4,11 +4,13 @@
 //! pushes its replacement on that stack, above a marker that enables the macro again. Text without macros never
 //! touches the stack: it is copied from the file to the output in runs.
 
+mod budget;
 mod condition;
 mod directives;
 mod expand;
 mod macros;
 mod output;
+mod substitute;
 mod text;
 mod warnings;
 
@@ -17,13 +19,16 @@ use std::{fmt::Write, sync::Arc};
 use rustc_hash::FxHashSet;
 use typed_arena::Arena;
 
-use self::macros::Macros;
 pub use self::output::{EditorInfo, MacroUse, Preprocessed};
 pub use self::warnings::WarningLevel;
+use self::{
+    budget::{FIXED_STEPS, Spent},
+    macros::{Macros, Role},
+};
 use crate::{
     LexedFile, Position, SourceFile, SyntaxKind, Trace,
     lexer::RawToken,
-    limits::{MAX_DIAGNOSTICS, MAX_TEXT_BYTES, MAX_TOKEN_BYTES, MAX_TOKENS},
+    limits::{MAX_DIAGNOSTICS, MAX_TOKEN_BYTES},
     source::Origin,
 };
 
@@ -84,12 +89,13 @@ const COMMAND_LINE: &str = "<command line>";
 
 /// Preprocesses `main`.
 pub fn preprocess(main: SourceFile, options: &PreprocessOptions, includer: &mut dyn Includer) -> Preprocessed {
-    let (files, spellings) = (Arena::with_capacity(16), Arena::new());
+    let (files, spellings, roles) = (Arena::with_capacity(16), Arena::new(), Arena::new());
     let mut preprocessor = Preprocessor {
         includer,
         options,
         files: &files,
         spellings: &spellings,
+        roles: &roles,
         out: Preprocessed::new(&main, options.record_for_editor),
         macros: Macros::new(),
         frames: Vec::new(),
@@ -102,8 +108,7 @@ pub fn preprocess(main: SourceFile, options: &PreprocessOptions, includer: &mut 
         in_condition: false,
         includes: 0,
         counter: 0,
-        spent_tokens: 0,
-        spent_bytes: 0,
+        spent: Spent::default(),
         stopped: false,
     };
     preprocessor.enter(main, None);
@@ -132,14 +137,14 @@ struct Token<'a> {
     origin: Origin,
     kind: SyntaxKind,
     after_space: bool,
-    /// It names a macro but was met inside that macro's expansion, so it is never expanded.
-    painted: bool,
+    /// It is never expanded: it names no macro, or was met inside the expansion of the one that it names.
+    inert: bool,
 }
 
 impl<'a> Token<'a> {
     #[inline]
     fn new(raw: RawToken, spellings: &'a str, origin: Origin) -> Self {
-        Self { text: &spellings[raw.range()], origin, kind: raw.kind, after_space: raw.after_space, painted: false }
+        Self { text: &spellings[raw.range()], origin, kind: raw.kind, after_space: raw.after_space, inert: false }
     }
 }
 
@@ -187,6 +192,7 @@ struct Preprocessor<'a> {
     files: &'a Arena<Arc<LexedFile>>,
     /// Holds the text of tokens that `#`, `##` and built-in macros make.
     spellings: &'a Arena<u8>,
+    roles: &'a Arena<Role>,
     out: Preprocessed,
     macros: Macros<'a>,
     frames: Vec<Frame<'a>>,
@@ -200,8 +206,7 @@ struct Preprocessor<'a> {
     in_condition: bool,
     includes: usize,
     counter: u32,
-    spent_tokens: usize,
-    spent_bytes: usize,
+    spent: Spent,
     stopped: bool,
 }
 
@@ -215,6 +220,7 @@ impl<'a> Preprocessor<'a> {
                 Some(token) => {
                     if let Some(token) = self.expand(token) {
                         self.out.push(token.kind, token.text, token.origin);
+                        self.spend(1, 0, token.origin);
                     }
                 }
                 None => self.leave(),
@@ -235,8 +241,17 @@ impl<'a> Preprocessor<'a> {
     }
 
     /// The next token without expansion, after any directives; none at a barrier or the end of the file.
-    #[inline]
+    #[inline(always)]
     fn next_token(&mut self) -> Option<Token<'a>> {
+        if let (Some(&Pending::Token(token)), false) = (self.pending.last(), self.stopped) {
+            self.pending.pop();
+            return Some(token);
+        }
+        self.next_token_past_markers()
+    }
+
+    #[inline(never)]
+    fn next_token_past_markers(&mut self) -> Option<Token<'a>> {
         loop {
             if let Some(token) = self.peek_token() {
                 if let (None, Some(frame)) = (self.pending.pop(), self.frames.last_mut()) {
@@ -261,6 +276,7 @@ impl<'a> Preprocessor<'a> {
                 Some(&Pending::EndOfMacro(index)) => self.macros.get_mut(index).expanding = false,
                 Some(Pending::Barrier) => return None,
                 None => {
+                    self.leave_macros();
                     let frame = self.frames.last()?;
                     return (!frame.text_run().is_empty()).then(|| frame.token_at(frame.token));
                 }
@@ -296,30 +312,15 @@ impl<'a> Preprocessor<'a> {
         }
     }
 
-    /// Counts work against the unit's limits.
-    #[inline]
-    fn spend(&mut self, tokens: usize, bytes: usize, origin: Origin) {
-        self.spent_tokens += tokens;
-        self.spent_bytes += bytes;
-        if self.spent_tokens > MAX_TOKENS || self.spent_bytes > MAX_TEXT_BYTES {
-            self.stop_at_size_limit(origin);
-        }
-    }
-
-    #[cold]
-    fn stop_at_size_limit(&mut self, origin: Origin) {
-        let megabytes = MAX_TEXT_BYTES >> 20;
-        self.stop(origin, format!("preprocessing exceeds the limit of {MAX_TOKENS} tokens or {megabytes} MB of text"));
-    }
-
     /// A token with new text, in the place of `like`.
     fn make_token(&mut self, kind: SyntaxKind, text: &str, like: Token<'a>) -> Token<'a> {
         if text.len() > MAX_TOKEN_BYTES {
             self.stop(like.origin, format!("token exceeds the limit of {MAX_TOKEN_BYTES} bytes"));
             return like;
         }
-        self.spend(1, text.len(), like.origin);
-        Token { text: self.spellings.alloc_str(text), kind, painted: false, ..like }
+        self.take_steps(FIXED_STEPS, like.origin);
+        self.spend(0, text.len(), like.origin);
+        Token { text: self.spellings.alloc_str(text), kind, inert: false, ..like }
     }
 
     fn error(&mut self, origin: Origin, message: impl Into<String>) {

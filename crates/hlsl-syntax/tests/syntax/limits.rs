@@ -61,6 +61,16 @@ fn the_preprocessor_stops_at_its_limits() {
 }
 
 #[test]
+fn work_in_macros_has_a_larger_budget_than_their_result() {
+    // Each use takes a little over a million steps, and gives nothing.
+    let macros =
+        format!("#define drop(x)\n#define ROW drop({})\n#define ALL {}\n", "1 ".repeat(500), "ROW ".repeat(1024));
+    assert_eq!(errors(&format!("{macros}{}", "ALL ".repeat(12))), "");
+    assert!(errors(&format!("{macros}#define MANY {}\nMANY", "ALL ".repeat(12))).contains("steps for one use"));
+    assert!(errors(&format!("{macros}{}", "ALL ".repeat(70))).contains(&format!("{MAX_MACRO_STEPS} in all")));
+}
+
+#[test]
 fn too_many_declarations_are_one_error() {
     assert_eq!(errors(&"a;".repeat(MAX_DECLARATIONS + 1)), "1:500001: more than the limit of 250000 declarations\n");
 }

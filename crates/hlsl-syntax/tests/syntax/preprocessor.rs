@@ -58,6 +58,22 @@ fn variadic_macros() {
 }
 
 #[test]
+fn optional_text_needs_variadic_tokens() {
+    let macros = "#define NONE\n#define f(x, ...) g(x __VA_OPT__(, (__VA_ARGS__)))\n";
+    check(&format!("{macros}f(1) f(1,) f(1, NONE) f(1, 2, 3)"), "g ( 1 ) g ( 1 ) g ( 1 ) g ( 1 , ( 2 , 3 ) )");
+    check("#define f(x, ...) a ## __VA_OPT__(b x) ## c\nf(y) f(y, 1) f(, 1)", "ac ab yc ab c");
+    check("#define f(...) a ## __VA_OPT__() b\n#define g(x) __VA_OPT__(x)\nf(1) g(1)", "a b __VA_OPT__ ( 1 )");
+    for wrong in ["__VA_OPT__", "__VA_OPT__ x ()", "__VA_OPT__((x)", "__VA_OPT__(__VA_OPT__())", "__VA_OPT__(x ##)"] {
+        assert!(errors(&format!("#define f(...) {wrong}")).contains("'__VA_OPT__'"), "{wrong}");
+    }
+}
+
+#[test]
+fn a_directive_among_arguments_defines_their_names() {
+    check("#define f(x) x\nf(a\n#define a 1\n)", "1");
+}
+
+#[test]
 fn conditions_follow_c_arithmetic() {
     for holds in [
         "1 + 2 * 3 == 7",

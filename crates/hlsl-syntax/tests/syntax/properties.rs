@@ -7,7 +7,7 @@ use crate::{oracle, parse_unit, preprocess_text};
 const PIECES: &str = "( ) ( ) [ ] { } { } < > >> >= , ; ; : :: . ... ? = + - * ++ # ## \\ \" ' /* */ // \n \r\n \\\n é \0 @ \
     a b f M N int float4 Box make Other 1 0x 1.5f \"s\" 'c' struct enum class template typename typedef using namespace \
     cbuffer operator sizeof this if else for while do switch case default return break const in sample layout register \
-    packoffset technique sampler_state __decltype defined __LINE__ __VA_ARGS__ _Pragma __has_include \
+    packoffset technique sampler_state __decltype defined __LINE__ __VA_ARGS__ __VA_OPT__ _Pragma __has_include \
     \n#define\tM \n#define\tN(a,...) \n#if \n#ifdef \n#elif \n#else\n \n#endif\n \n#undef \n#line \n#pragma \n#include";
 
 fn random_texts() -> impl Iterator<Item = String> {
