@@ -11,13 +11,13 @@ use crate::{
     Diagnostic, GlobalItem, Options,
     decl::{DeclId, Function, StructDef},
     env::{Env, Horizon},
-    fingerprint::KeyFilter,
+    fingerprint::{KeyFilter, USING},
     hir::{Body, Definition, Expr, ExprId, ExprKind, Fragment, StmtId},
     locals::Locals,
     mention::Mention,
     scope::{Entity, Scope, Symbol},
     suggest::Misspelling,
-    templates::Template,
+    templates::{Effect, Recorder, Records, Template},
     types::Type,
 };
 
@@ -57,10 +57,13 @@ pub(crate) struct Checker<'a> {
     pub(crate) declared: FxHashMap<u64, SmallVec<[(Entity, Loc); 1]>>,
     /// The keys of the names in `env` and `declared`.
     pub(crate) symbol_keys: KeyFilter,
+    /// Whether either holds a `using namespace`.
+    pub(crate) has_using: bool,
     /// The instances of templates that have been made, and the structs whose members are in `declared`.
     pub(crate) defined: FxHashMap<DeclId, Entity>,
     /// Faults inside a struct's instance, which count even if a failed deduction asked for the instance.
     pub(crate) instance_diagnostics: Vec<Diagnostic>,
+    pub(crate) recorder: Recorder,
     pub(crate) depth: u32,
     pub(crate) template_depth: u32,
     /// Whether a limit on instantiation was passed, after which nothing more is instantiated.
@@ -120,15 +123,18 @@ impl Frame {
 }
 
 impl<'a> Checker<'a> {
-    pub(crate) fn new(options: Options, env: &'a Env, fingerprint: u64) -> Checker<'a> {
+    pub(crate) fn new(options: Options, env: &'a Env, fingerprint: u64, records: Option<Arc<Records>>) -> Checker<'a> {
         Checker {
             options,
             env,
             frame: Frame::new(Source::default(), Scope::default()),
             declared: FxHashMap::default(),
             symbol_keys: env.keys(),
+            has_using: env.visible(USING).is_some(),
             defined: FxHashMap::default(),
             instance_diagnostics: Vec::new(),
+            // A replay would leave out the mentions.
+            recorder: Recorder::new(records.filter(|_| !options.record_mentions)),
             depth: 0,
             template_depth: 0,
             is_exhausted: false,
@@ -283,7 +289,7 @@ impl<'a> Checker<'a> {
         if !self.frame.is_unevaluated && self.frame.called.insert(function.id) {
             self.frame.callees.push((function.clone(), offset));
             if function.scope.is_generic() {
-                self.out.instances.push((function.clone(), self.loc(offset)));
+                self.apply(Effect::Call(function.clone(), self.loc(offset)));
             }
         }
     }

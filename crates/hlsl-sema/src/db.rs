@@ -2,7 +2,7 @@
 
 use std::{
     hash::{Hash, Hasher},
-    sync::Arc,
+    sync::{Arc, Weak},
 };
 
 use hlsl_syntax::{Chunk, ChunkKey};
@@ -14,6 +14,7 @@ use crate::{
     env::Env,
     fingerprint::fingerprint,
     scope::Scope,
+    templates::Records,
 };
 
 /// A database that can hold the checker's results. Every salsa database is one.
@@ -32,6 +33,8 @@ pub(crate) struct Request {
     chunk: Chunk,
     env: Arc<Env>,
     subject: Subject,
+    /// They only save time, so they are no part of the fingerprint, and do not outlive their unit.
+    records: Weak<Records>,
 }
 
 #[derive(Clone, Debug)]
@@ -48,7 +51,11 @@ impl Request {
             Subject::Body(function, declared_by) => [function.id.0, *declared_by],
         };
         let fingerprint = fingerprint((options, [key.0, chunk.content_hash(), env.fingerprint], context));
-        Request { fingerprint, options, key, chunk: chunk.clone(), env, subject }
+        Request { fingerprint, options, key, chunk: chunk.clone(), env, subject, records: Weak::new() }
+    }
+
+    pub(crate) fn with_records(self, records: &Arc<Records>) -> Request {
+        Request { records: Arc::downgrade(records), ..self }
     }
 
     /// Checks the chunk, unless the database has the result of an equal request.
@@ -60,7 +67,7 @@ impl Request {
     }
 
     fn check(&self) -> Checked {
-        let checker = Checker::new(self.options, &self.env, self.fingerprint);
+        let checker = Checker::new(self.options, &self.env, self.fingerprint, self.records.upgrade());
         match &self.subject {
             Subject::Declaration(scope) => checker.check_declaration(self.key, &self.chunk, scope),
             Subject::Body(function, _) => checker.check_body(self.key, &self.chunk, function),

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use hlsl_syntax::Chunk;
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use crate::{
     chain::Chain,
@@ -25,8 +26,9 @@ pub(crate) struct Env {
     pub(crate) fingerprint: u64,
 }
 
+/// The symbols of one name in an [`Env`].
 #[derive(Debug)]
-struct Visible {
+pub(crate) struct Visible {
     key: u64,
     chain: Arc<Chain>,
     /// How many of the symbols follow the template whose instance is being checked.
@@ -34,6 +36,14 @@ struct Visible {
 }
 
 impl Visible {
+    /// Those of `owner`, latest first, each with whether it follows the current template: the one with this `horizon`,
+    /// or else the one whose body is being checked.
+    #[inline]
+    pub(crate) fn owned_by(&self, owner: DeclId, horizon: Option<&Horizon>) -> impl Iterator<Item = (&Symbol, bool)> {
+        let early = move || horizon.map_or(self.chain.length - self.late, |horizon| horizon.count(self.key));
+        self.chain.owned_by(owner).map(move |(symbol, length)| (symbol, length > early()))
+    }
+
     fn has_many_overloads(&self) -> bool {
         self.chain.has_many_overloads() && self.late == 0
     }
@@ -46,7 +56,8 @@ impl Env {
         keys
     }
 
-    fn visible(&self, key: u64) -> Option<&Visible> {
+    #[inline]
+    pub(crate) fn visible(&self, key: u64) -> Option<&Visible> {
         self.names.binary_search_by_key(&key, |name| name.key).ok().map(|index| &self.names[index])
     }
 
@@ -65,20 +76,6 @@ impl Env {
     pub(crate) fn horizon(&self) -> Horizon {
         Horizon(self.names.iter().map(|name| (name.key, name.chain.length)).collect())
     }
-
-    /// The symbols of `owner` with this key, latest first, each with whether it follows the current template: the one
-    /// with this `horizon`, or else the one whose body is being checked.
-    pub(crate) fn symbols(
-        &self,
-        key: u64,
-        owner: DeclId,
-        horizon: Option<&Horizon>,
-    ) -> impl Iterator<Item = (&Symbol, bool)> {
-        let found = self.visible(key);
-        let early = found.map_or(0, |name| horizon.map_or(name.chain.length - name.late, |horizon| horizon.count(key)));
-        let mut symbols = found.map(|name| name.chain.owned_by(owner));
-        std::iter::from_fn(move || symbols.as_mut()?.next()).map(move |(symbol, length)| (symbol, length > early))
-    }
 }
 
 /// How many symbols each name had when a template was declared, sorted by key.
@@ -94,50 +91,24 @@ impl Horizon {
 /// Every symbol declared so far in a unit.
 #[derive(Debug, Default)]
 pub(crate) struct SymbolTable {
-    entries: FxHashMap<u64, Entry>,
-    needed_by_types: KeyFilter,
-    needs: Needs,
-    /// Marks the entries that the current `gather` has taken.
-    stamp: u32,
-}
-
-/// Numbers the names that others need. In a template library most names need many of the same ones, and a number
-/// tells without hashing that one has been seen.
-#[derive(Debug, Default)]
-struct Needs {
+    /// Numbers the names that are declared or needed, so that following needs takes no hashing.
     numbers: FxHashMap<u64, u32>,
-    keys: Vec<u64>,
+    entries: Vec<Entry>,
+    /// For each name, the last `gather` that met it.
     stamps: Vec<u32>,
-}
-
-impl Needs {
-    fn number(&mut self, key: u64) -> u32 {
-        *self.numbers.entry(key).or_insert_with(|| {
-            self.keys.push(key);
-            self.stamps.push(0);
-            self.keys.len() as u32 - 1
-        })
-    }
-
-    /// Adds the keys of those `numbers` that do not have `stamp` yet to `pending`.
-    fn visit(&mut self, numbers: &[u32], stamp: u32, pending: &mut Vec<u64>) {
-        for &number in numbers {
-            if self.stamps[number as usize] != stamp {
-                self.stamps[number as usize] = stamp;
-                pending.push(self.keys[number as usize]);
-            }
-        }
-    }
+    stamp: u32,
+    needed_by_types: KeyFilter,
 }
 
 #[derive(Debug)]
 struct Entry {
-    chain: Arc<Chain>,
+    key: u64,
+    /// None for a name that is only needed.
+    chain: Option<Arc<Chain>>,
     /// The names that whoever sees this one may need too, to instantiate a template or complete a struct.
     needs: Vec<u32>,
     /// Whether a type can refer to this name, so that holders of the type need it.
     is_needed_by_types: bool,
-    stamp: u32,
 }
 
 /// What the symbols of one declaration have in common.
@@ -157,38 +128,42 @@ impl SymbolTable {
         if is_needed_by_types {
             self.needed_by_types.insert(key);
         }
-        let previous = self.entries.get(&key).map(|entry| entry.chain.clone());
-        let chain = Arc::new(Chain::new(symbol, [origin.fingerprint, key], origin.item, previous));
-        let fresh = || Entry { chain: chain.clone(), needs: Vec::new(), is_needed_by_types, stamp: 0 };
-        let entry = self.entries.entry(key).or_insert_with(fresh);
-        entry.chain = chain;
+        let mut needs: Vec<_> = origin.needs.iter().map(|&key| self.number(key)).collect();
+        let number = self.number(key);
+        let entry = &mut self.entries[number as usize];
+        entry.chain = Some(Arc::new(Chain::new(symbol, [origin.fingerprint, key], origin.item, entry.chain.take())));
         entry.is_needed_by_types |= is_needed_by_types;
-        if !origin.needs.is_empty() {
-            entry.needs.extend(origin.needs.iter().map(|&key| self.needs.number(key)));
+        if !needs.is_empty() {
+            entry.needs.append(&mut needs);
             entry.needs.sort_unstable();
             entry.needs.dedup();
         }
     }
 
+    fn number(&mut self, key: u64) -> u32 {
+        *self.numbers.entry(key).or_insert_with(|| {
+            self.entries.push(Entry { key, chain: None, needs: Vec::new(), is_needed_by_types: false });
+            self.stamps.push(0);
+            self.entries.len() as u32 - 1
+        })
+    }
+
     /// The environment of the `chunk` and of the names `also`. Symbols of items after `horizon` are marked late.
     pub(crate) fn gather(&mut self, chunk: Option<&Chunk>, also: &[u64], horizon: Option<u32>) -> Env {
         self.stamp += 1;
-        let mut names = Vec::new();
-        let mut pending = also.to_vec();
-        let mut take = |key: u64, pending: &mut Vec<u64>| {
-            let Some(entry) = self.entries.get_mut(&key).filter(|entry| entry.stamp != self.stamp) else { return };
-            entry.stamp = self.stamp;
-            self.needs.visit(&entry.needs, self.stamp, pending);
-            let late = horizon.map_or(0, |horizon| entry.chain.count_after(horizon));
-            names.push(Visible { key, chain: entry.chain.clone(), late });
-        };
-        take(USING, &mut pending);
-        take(OPERATOR, &mut pending);
-        if let Some(chunk) = chunk {
-            chunk.identifiers().for_each(|name| take(name_key(name), &mut pending));
-        }
-        while let Some(key) = pending.pop() {
-            take(key, &mut pending);
+        let (stamp, stamps) = (self.stamp, self.stamps.as_mut_slice());
+        let mut is_new = |number: &u32| std::mem::replace(&mut stamps[*number as usize], stamp) != stamp;
+        let mut pending = SmallVec::<[u32; 32]>::new();
+        let mut start_at =
+            |key| self.numbers.get(&key).copied().filter(&mut is_new).into_iter().for_each(|it| pending.push(it));
+        also.iter().copied().chain([USING, OPERATOR]).for_each(&mut start_at);
+        chunk.into_iter().flat_map(Chunk::identifiers).map(name_key).for_each(start_at);
+        let mut names = Vec::with_capacity(pending.len());
+        while let Some(number) = pending.pop() {
+            let Entry { key, chain: Some(chain), needs, .. } = &self.entries[number as usize] else { continue };
+            needs.iter().copied().filter(&mut is_new).for_each(|needed| pending.push(needed));
+            let late = horizon.map_or(0, |horizon| chain.count_after(horizon));
+            names.push(Visible { key: *key, chain: chain.clone(), late });
         }
         names.sort_unstable_by_key(|name| name.key);
         // The parts are strong hashes already, so a sum combines them.
@@ -199,12 +174,12 @@ impl SymbolTable {
 
     /// The names in `env` that the types declared against it may refer to.
     pub(crate) fn needed_by_types(&self, env: &Env) -> Vec<u64> {
-        let keys = env.names.iter().map(|name| name.key);
-        keys.filter(|&key| self.needed_by_types.may_hold(key) && self.entries[&key].is_needed_by_types).collect()
+        let keys = env.names.iter().map(|name| name.key).filter(|&key| self.needed_by_types.may_hold(key));
+        keys.filter(|key| self.entries[self.numbers[key] as usize].is_needed_by_types).collect()
     }
 
     /// Every symbol, in no particular order.
     pub(crate) fn symbols(&self) -> impl Iterator<Item = &Symbol> {
-        self.entries.values().flat_map(|entry| entry.chain.links()).map(|link| &link.symbol)
+        self.entries.iter().flat_map(|entry| &entry.chain).flat_map(|chain| chain.links()).map(|link| &link.symbol)
     }
 }

@@ -7,16 +7,17 @@ use hlsl_syntax::{
     ast::{self, Segment},
 };
 use smallvec::{SmallVec, smallvec};
-use xxhash_rust::xxh3::xxh3_64_with_seed;
+use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{
     builtin_types,
     checker::Checker,
     decl::{DeclId, FieldPath, StructDef},
-    fingerprint::{USING, name_key},
+    env::Visible,
+    fingerprint::{OPERATOR, USING, name_key},
     intrinsics::Namespace,
     scope::{Entity, Scope, ScopeKind, Symbol},
-    templates::Template,
+    templates::{Effect, Template},
     types::Type,
 };
 
@@ -52,8 +53,17 @@ pub(crate) enum Qualifier {
 /// The namespace of the built-in Vulkan names, which a program may add to.
 const VK: &str = "vk";
 
-fn member_key(owner: DeclId, name: &str) -> u64 {
-    xxh3_64_with_seed(name.as_bytes(), owner.0)
+/// A name with its key and its symbols in the environment, which are found once for all the scopes that are searched.
+#[derive(Clone, Copy)]
+struct Sought<'s, 'n> {
+    name: &'n str,
+    key: u64,
+    outer: Option<&'s Visible>,
+}
+
+fn member_key(owner: DeclId, name: &str, key: u64) -> u64 {
+    // Both are strong hashes already. Operators share one key, so they need their own.
+    owner.0 ^ if key == OPERATOR { xxh3_64(name.as_bytes()) } else { key }
 }
 
 fn found(entities: Entities) -> Option<Found> {
@@ -67,33 +77,47 @@ impl Checker<'_> {
         if !self.frame.scope.is_generic() || self.frame.function.is_some() || self.frame.scope.is_in_local_struct() {
             self.out.symbols.push(Symbol { name: name.into(), owner, entity: entity.clone(), loc });
         }
-        self.symbol_keys.insert(name_key(name));
-        self.declared.entry(member_key(owner, name)).or_default().push((entity, loc));
+        let name_key = name_key(name);
+        self.apply(Effect::Declare { member_key: member_key(owner, name, name_key), name_key, entity, loc });
+    }
+
+    #[inline]
+    fn sought<'n>(&self, name: &'n str, key: u64) -> Sought<'_, 'n> {
+        Sought { name, key, outer: self.symbol_keys.may_hold(key).then(|| self.env.visible(key)).flatten() }
     }
 
     /// The declarations of `name` directly in `owner`, latest first, each with whether it follows the current template.
     pub(crate) fn declarations(&self, owner: DeclId, name: &str) -> impl Iterator<Item = (&Entity, Loc, bool)> {
-        let own = if self.declared.is_empty() { None } else { self.declared.get(&member_key(owner, name)) };
+        self.declarations_of(owner, self.sought(name, name_key(name)))
+    }
+
+    #[inline]
+    fn declarations_of<'s>(
+        &'s self,
+        owner: DeclId,
+        Sought { name, key, outer }: Sought<'s, '_>,
+    ) -> impl Iterator<Item = (&'s Entity, Loc, bool)> {
+        let own = self.declared.get(&member_key(owner, name, key));
         let own = own.map_or(&[][..], |own| own).iter().rev().map(|(entity, loc)| (entity, *loc, false));
         let source = &self.frame.source;
-        let outer = self.env.symbols(name_key(name), owner, source.horizon.as_ref());
-        let outer = outer.filter(move |(symbol, _)| symbol.name == name);
+        let mut outer = outer.map(|visible| visible.owned_by(owner, source.horizon.as_ref()));
+        let outer = std::iter::from_fn(move || outer.as_mut()?.next()).filter(move |(symbol, _)| symbol.name == name);
         own.chain(
             outer.map(|(symbol, is_late)| (&symbol.entity, symbol.loc, is_late && symbol.loc.chunk != source.key)),
         )
     }
 
     pub(crate) fn entities(&self, owner: DeclId, name: &str) -> Entities {
-        let mut entities = Entities::new();
-        if self.symbol_keys.may_hold(name_key(name)) {
-            self.declarations(owner, name).for_each(|(entity, ..)| entities.push(entity.clone()));
+        let (mut entities, key) = (Entities::new(), name_key(name));
+        if self.symbol_keys.may_hold(key) {
+            self.search_namespace(owner, self.sought(name, key), true, &mut entities);
         }
         entities
     }
 
     /// Adds what `name` means in a namespace itself.
-    fn search_namespace(&self, namespace: DeclId, name: &str, with_late: bool, entities: &mut Entities) {
-        self.declarations(namespace, name).for_each(|(entity, _, is_late)| {
+    fn search_namespace(&self, namespace: DeclId, name: Sought<'_, '_>, with_late: bool, entities: &mut Entities) {
+        self.declarations_of(namespace, name).for_each(|(entity, _, is_late)| {
             if with_late || !is_late {
                 entities.push(entity.clone());
             }
@@ -102,9 +126,9 @@ impl Checker<'_> {
 
     /// Adds the namespaces that `namespace` uses, and those that they use, if they are not listed yet.
     fn add_used_namespaces<'s>(&'s self, namespace: DeclId, used: &mut SmallVec<[&'s Scope; 4]>) {
-        let (mut user, mut next) = (Some(namespace).filter(|_| self.symbol_keys.may_hold(USING)), used.len());
+        let (mut user, mut next) = (Some(namespace).filter(|_| self.has_using), used.len());
         while let Some(owner) = user {
-            for (entity, ..) in self.declarations(owner, "using") {
+            for (entity, ..) in self.declarations_of(owner, self.sought("using", USING)) {
                 if let Entity::UsingNamespace(scope) = entity
                     && used.iter().all(|listed| listed.id() != scope.id())
                 {
@@ -118,7 +142,7 @@ impl Checker<'_> {
 
     /// Looks up `namespace::name`. The namespaces that it uses count only if it has no such name itself.
     fn search_qualified(&self, namespace: DeclId, name: &str, with_late: bool) -> Option<Found> {
-        let mut entities = Entities::new();
+        let (mut entities, name) = (Entities::new(), self.sought(name, name_key(name)));
         self.search_namespace(namespace, name, with_late, &mut entities);
         if entities.is_empty() {
             let mut used = SmallVec::new();
@@ -157,12 +181,12 @@ impl Checker<'_> {
         if let Some(entity) = self.frame.locals.by_key(key) {
             return Found::Entities(smallvec![entity.clone()]);
         }
-        let may_be_symbol = self.symbol_keys.may_hold(key);
+        let symbol = self.symbol_keys.may_hold(key).then(|| self.sought(name, key));
         // A template sees what was declared before it. Later declarations, and the members of a base that depends on
         // its arguments, are the last resort.
-        let found = self.search_scopes(name, may_be_symbol, false).next();
+        let found = self.search_scopes(name, symbol, false).next();
         found
-            .or_else(|| self.frame.scope.is_generic().then(|| self.search_scopes(name, may_be_symbol, true).next())?)
+            .or_else(|| self.frame.scope.is_generic().then(|| self.search_scopes(name, symbol, true).next())?)
             .unwrap_or_else(|| {
                 let is_built_in_vk = || {
                     crate::intrinsics::lookup(Namespace::Vk, name).is_some()
@@ -175,10 +199,15 @@ impl Checker<'_> {
 
     /// What each scope around the current code has under `name`, from the inside out.
     #[inline]
-    fn search_scopes(&self, name: &str, may_be_symbol: bool, with_late: bool) -> impl Iterator<Item = Found> {
+    fn search_scopes(
+        &self,
+        name: &str,
+        symbol: Option<Sought<'_, '_>>,
+        with_late: bool,
+    ) -> impl Iterator<Item = Found> {
         let is_intrinsic = move || crate::intrinsics::lookup(Namespace::Global, name).is_some();
         let mut used = SmallVec::new();
-        for scope in may_be_symbol.then(|| self.local_usings()).into_iter().flatten() {
+        for scope in symbol.map(|_| self.local_usings()).into_iter().flatten() {
             used.push(scope);
             self.add_used_namespaces(scope.id(), &mut used);
         }
@@ -190,9 +219,8 @@ impl Checker<'_> {
                 self.search_members(def, name)
             }
             ScopeKind::Struct(def) => self.search_struct(def, name),
-            ScopeKind::Namespace if !may_be_symbol => None,
             ScopeKind::Namespace => {
-                let mut entities = Entities::new();
+                let (name, mut entities) = (symbol?, Entities::new());
                 self.search_namespace(owner, name, with_late, &mut entities);
                 self.add_used_namespaces(owner, &mut used);
                 // As in C++, a used namespace joins the innermost one that holds both it and the directive.
@@ -208,9 +236,10 @@ impl Checker<'_> {
     fn search_hidden(&self, name: &str, wanted: fn(&Entity) -> bool) -> Option<Entity> {
         let local = self.frame.locals.all_named(name).find(|entity| wanted(entity)).cloned();
         local.or_else(|| {
+            let symbol = Some(self.sought(name, name_key(name)));
             let passes = 1 + usize::from(self.frame.scope.is_generic());
             let mut found =
-                [false, true].into_iter().take(passes).flat_map(|late| self.search_scopes(name, true, late));
+                [false, true].into_iter().take(passes).flat_map(|late| self.search_scopes(name, symbol, late));
             found.find_map(|found| found.entities().into_iter().find(wanted))
         })
     }
@@ -227,7 +256,7 @@ impl Checker<'_> {
 
     /// Whether the built-in names of `vk` need no qualifier here.
     fn sees_vk(&self) -> bool {
-        if !self.symbol_keys.may_hold(USING) && self.frame.locals.by_key(USING).is_none() {
+        if !self.has_using && self.frame.locals.by_key(USING).is_none() {
             return self.frame.scope.prefix().starts_with("vk::");
         }
         let is_vk = |id: DeclId| id != DeclId::default() && id == Scope::default().member_id(VK);

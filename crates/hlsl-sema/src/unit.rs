@@ -14,7 +14,7 @@ use crate::{
     fingerprint::{fingerprint, name_key},
     scope::{BodySource, Callable, Entity, Scope, Symbol},
     suggest::Misspelling,
-    templates::{MAX_INSTANCES, MAX_TEMPLATE_DEPTH, Template, too_many_instances},
+    templates::{MAX_INSTANCES, MAX_TEMPLATE_DEPTH, Records, Template, too_many_instances},
     types::{TemplateArg, Type},
 };
 
@@ -38,6 +38,7 @@ pub(crate) struct Linker<'a> {
     /// Each with the names that its declaration needs.
     templates: Vec<(&'a Arc<Template>, Arc<[u64]>)>,
     wanted: VecDeque<Wanted>,
+    records: Arc<Records>,
     global_positions: FxHashMap<DeclId, usize>,
     misspellings: Vec<&'a Misspelling>,
 }
@@ -69,6 +70,7 @@ impl<'a> Linker<'a> {
             template_bodies: FxHashMap::default(),
             templates: Vec::new(),
             wanted: VecDeque::new(),
+            records: Arc::default(),
             global_positions: FxHashMap::default(),
             misspellings: Vec::new(),
         }
@@ -173,12 +175,17 @@ impl<'a> Linker<'a> {
         let templates = std::mem::take(&mut self.templates);
         for (template, needs) in templates.into_iter().filter(|(template, _)| tried.insert(template.loc)) {
             let env = self.table.gather(None, &needs, None);
-            let (faults, functions) = Checker::new(self.options, &env, 0).try_template(template);
+            let (faults, functions) = self.checker(&env).try_template(template);
             self.program.diagnostics.extend(faults);
             for function in functions.into_iter().filter(|function| function.body.is_some()) {
                 self.instance(Wanted { function, call: template.loc, needs: needs.clone(), depth: 0 });
             }
         }
+    }
+
+    /// A checker for work outside any query, after the declarations.
+    fn checker<'e>(&self, env: &'e Env) -> Checker<'e> {
+        Checker::new(self.options, env, 0, Some(self.records.clone()))
     }
 
     fn instance(&mut self, Wanted { mut function, call, needs, depth }: Wanted) {
@@ -188,7 +195,7 @@ impl<'a> Linker<'a> {
         add_incomplete_structs(types_of_instance(&function), &mut needs);
         if function.body.is_none() {
             let env = self.table.gather(None, &needs, None);
-            let Some(defined) = Checker::new(self.options, &env, 0).find_body(&function) else { return };
+            let Some(defined) = self.checker(&env).find_body(&function) else { return };
             function = Arc::new(defined.with_types(function.types().cloned()));
         }
         let Some(BodySource::Cut(key)) = function.body else { return };
@@ -199,7 +206,8 @@ impl<'a> Linker<'a> {
         }
         let env = Arc::new(self.table.gather(Some(chunk), &needs, Some(item)));
         let subject = Subject::Body(function.clone(), fingerprint((declared_by, content_of_types(&function))));
-        let checked = Request::new(self.options, key, chunk, env.clone(), subject).run(self.db);
+        let checked =
+            Request::new(self.options, key, chunk, env.clone(), subject).with_records(&self.records).run(self.db);
         let first_fault = self.program.diagnostics.len();
         self.absorb_body(checked, &env, depth + 1);
         for diagnostic in self.program.diagnostics[first_fault..].iter_mut().filter(|_| !function.is_trial()) {

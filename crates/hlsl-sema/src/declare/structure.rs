@@ -14,6 +14,7 @@ use crate::{
     leniency::Leniency,
     lookup::{Found, Qualifier},
     scope::Entity,
+    templates::Effect,
     types::Type,
 };
 
@@ -125,7 +126,7 @@ impl Checker<'_> {
             def.content_hash = fingerprint((checker.frame.source.fingerprint, head.content_hash, field_types));
             let def = Arc::new(def);
             checker.frame.scope = scope_of(&def);
-            checker.defined.insert(def.id, Entity::Type(Type::Struct(def.clone()), Modifiers::empty()));
+            checker.apply(Effect::Define(def.id, Entity::Type(Type::Struct(def.clone()), Modifiers::empty())));
             later.iter().for_each(|&member| checker.declare(member));
             checker.check_inline_methods(node);
             checker.within_limits(Type::Struct(def), head.loc.offset)

@@ -9,7 +9,6 @@ use hlsl_syntax::{
 
 use super::{Role, Target, buffer::OpenBuffer};
 use crate::{
-    GlobalItem,
     attribute::AttributeKind,
     builtin_types::{self, Builtin},
     checker::Checker,
@@ -18,6 +17,7 @@ use crate::{
     leniency::Leniency,
     lookup::{Found, Qualifier},
     scope::{Entity, Scope},
+    templates::Effect,
     types::{ObjectKind, Type},
 };
 
@@ -194,12 +194,12 @@ impl Checker<'_> {
             self.require_sized(&var);
         }
         let global = Arc::new(Global { id, var, prefix: self.frame.scope.prefix(), storage, value: value.flatten() });
-        self.out
-            .initializers
-            .extend(fragment.filter(|_| global.value.is_none()).map(|fragment| (id, Arc::new(fragment))));
+        if let Some(fragment) = fragment.filter(|_| global.value.is_none()) {
+            self.apply(Effect::Initializer(id, Arc::new(fragment)));
+        }
         match (buffer, storage) {
             (Some(buffer), Storage::BufferMember { .. }) => buffer.members.push(global.clone()),
-            _ => self.out.globals.push(GlobalItem::Variable(global.clone())),
+            _ => self.apply(Effect::Variable(global.clone())),
         }
         global
     }
@@ -263,10 +263,10 @@ impl Checker<'_> {
             self.redefinition(&var.name, var.loc.offset, declared.var.loc);
         }
         // Earlier code holds the declaration, which has no value, so the initialiser is kept even if it is constant.
-        self.out.initializers.push((declared.id, Arc::new(fragment)));
+        self.apply(Effect::Initializer(declared.id, Arc::new(fragment)));
         let global =
             Arc::new(Global { id: declared.id, prefix: scope.prefix(), storage: declared.storage, value, var });
-        self.out.globals.push(GlobalItem::Variable(global.clone()));
+        self.apply(Effect::Variable(global.clone()));
         self.add_symbol(scope.owner(), &global.var.name, Entity::Global(global.clone()), global.var.loc);
     }
 

@@ -7,7 +7,7 @@ use hlsl_syntax::{
     ast::{self, Decl},
 };
 
-use super::{Bindings, Instance, Template, TemplateKind, deduce::Deduction, pattern, size_of_args};
+use super::{Bindings, Effect, Instance, Template, TemplateKind, deduce::Deduction, pattern, size_of_args};
 use crate::{
     Diagnostic,
     checker::Checker,
@@ -45,7 +45,9 @@ impl Checker<'_> {
         if template.kind != TemplateKind::Struct {
             return self.instantiate(template, args, offset);
         }
-        if let Some(known) = self.defined.get(&template.instance_id(&args)) {
+        let id = template.instance_id(&args);
+        if let Some(known) = self.defined.get(&id) {
+            self.recorder.mention(id);
             return Some(known.clone());
         }
         let primary = self.latest_declaration(template);
@@ -67,17 +69,26 @@ impl Checker<'_> {
         args: Vec<TemplateArg>,
         offset: u32,
     ) -> Option<Entity> {
-        if let Some(known) = self.defined.get(&template.instance_id(&args)) {
-            return Some(known.clone());
+        if let Some(known) = self.known_instance(template.instance_id(&args)) {
+            return Some(known);
         }
         self.declare_instance_around(&template.scope);
         let primary = self.latest_declaration(template);
         let bindings = self.bind_with_any_defaults(&primary, args, offset)?;
         let id = primary.instance_id(&bindings.args);
-        if let Some(known) = self.defined.get(&id) {
-            return Some(known.clone());
-        }
-        let instance = Instance::new(&primary, &bindings.args);
+        self.known_instance(id).or_else(|| {
+            let instance = Instance::new(&primary, &bindings.args);
+            let args = instance.args.clone();
+            self.replay_or_make(id, &args, |checker| checker.make_instance(id, instance, bindings, offset))
+        })
+    }
+
+    fn known_instance(&mut self, id: DeclId) -> Option<Entity> {
+        self.defined.get(&id).cloned().inspect(|_| self.recorder.depend_on(id))
+    }
+
+    fn make_instance(&mut self, id: DeclId, instance: Instance, bindings: Bindings, offset: u32) -> Option<Entity> {
+        let primary = instance.template.clone();
         let (chosen, bindings) = self.specialization(&primary, &bindings.args, offset).unwrap_or((primary, bindings));
         let scope = chosen.scope.with_bindings(bindings.names, id, true);
         let first_fault = self.out.diagnostics.len();
@@ -97,7 +108,7 @@ impl Checker<'_> {
         // An alias's faults are those of whoever names it, so that they can rule out an overload.
         if chosen.kind != TemplateKind::Alias || faults.len() == first_fault {
             self.instance_diagnostics.extend(faults.drain(first_fault..));
-            self.defined.extend(entity.clone().map(|entity| (id, entity)));
+            self.apply(Effect::Define(id, entity.clone()?));
         }
         entity
     }
@@ -190,9 +201,11 @@ impl Checker<'_> {
         if !node.is_definition() {
             return entity(&head);
         }
-        self.defined.insert(id, entity(&head));
+        self.apply(Effect::Define(id, entity(&head)));
         let ty = self.define_struct(node, &head);
-        self.out.struct_instances.extend(ty.as_struct().cloned());
+        if let Type::Struct(def) = &ty {
+            self.apply(Effect::StructInstance(def.clone()));
+        }
         Entity::Type(ty, Modifiers::empty())
     }
 

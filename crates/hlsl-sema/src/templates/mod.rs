@@ -5,6 +5,7 @@ mod declare;
 mod deduce;
 mod function;
 mod instantiate;
+mod replay;
 mod trial;
 
 use std::sync::Arc;
@@ -15,6 +16,7 @@ use hlsl_syntax::{
 };
 use smol_str::SmolStr;
 
+pub(crate) use self::replay::{Effect, Recorder, Records};
 use crate::{
     checker::{Checker, Source},
     decl::{DeclId, StructDef},
