@@ -35,7 +35,17 @@ struct Surface {
     int eta() { fresnel::Eta<int> eta = { fresnel }; return eta.value + fresnel::air; }
 };
 
-// expect 0: i32 21 8 1114 1109 5 2 7
+// A default argument need not suit an instance that is given that argument.
+struct Same { int map(int x) { return x; } static Same make() { Same same; return same; } };
+struct Twice { int map(int x) { return 2 * x; } };
+template <class Map> int mapped(int x, Map map = Same::make()) { return map.map(x); }
+
+// A static member that is named through an object is a place, so it is neither `int` nor `const int`.
+template <class T> struct Kind<const T> { static const int value = 3; };
+struct Limits { static const int most = 1; static int used; };
+int Limits::used = 0;
+
+// expect 0: i32 21 8 1114 1109 5 2 7 63 311
 RWStructuredBuffer<int> result : register(u0);
 
 [numthreads(1, 1, 1)]
@@ -51,4 +61,8 @@ void main() {
     result[4] = second(Sized<float>::Order::First);
     result[5] = derived.rounded();
     result[6] = surface.eta() + fresnel::air;
+    Twice twice;
+    result[7] = mapped(30, twice) + mapped<Same>(3);
+    Limits limits;
+    result[8] = kindOf<__decltype(Limits::most)>() * 100 + kindOf<__decltype(limits.most)>() * 10 + kindOf<__decltype(limits.used)>();
 }

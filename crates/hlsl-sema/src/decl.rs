@@ -11,6 +11,7 @@ use smallvec::{SmallVec, smallvec};
 use smol_str::SmolStr;
 
 use crate::{
+    Diagnostic,
     attribute::Attributes,
     hir::{Constant, Fragment},
     scope::{BodySource, Scope},
@@ -404,6 +405,8 @@ pub struct Param {
     pub var: Variable,
     /// The default argument, converted to the parameter's type.
     pub default: Option<Arc<Fragment>>,
+    /// What is wrong with the default in this instance of a template. As in C++, only a call that needs it fails.
+    pub(crate) default_faults: Vec<Diagnostic>,
 }
 
 impl Param {

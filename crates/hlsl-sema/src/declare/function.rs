@@ -82,7 +82,9 @@ impl Checker<'_> {
             }
         }
         for (param, earlier) in function.params.iter_mut().zip(&earlier.params) {
-            param.default = param.default.take().or_else(|| earlier.default.clone());
+            if param.default.is_none() {
+                (param.default, param.default_faults) = (earlier.default.clone(), earlier.default_faults.clone());
+            }
         }
     }
 
@@ -177,7 +179,10 @@ impl Checker<'_> {
         var.attributes = self.attributes(node.attributes(), Target::Param);
         self.layout(&mut var.attributes, node.layout_items());
         self.annotate(&mut var, node.annotations());
+        let (faults, misspellings) = (self.out.diagnostics.len(), self.out.misspellings.len());
         let default = node.default().map(|expr| Arc::new(self.fragment(|checker| checker.initializer(expr, &var.ty))));
+        let depends_on_instance = self.frame.scope.is_generic() && self.out.misspellings.len() == misspellings;
+        let default_faults = if depends_on_instance { self.out.diagnostics.split_off(faults) } else { Vec::new() };
         self.check_rules(&var, Role::Param);
         let reads_variable =
             |expr: &Expr| matches!(&expr.kind, ExprKind::Global(global) if global.constant().is_none());
@@ -186,7 +191,7 @@ impl Checker<'_> {
         {
             self.error(offset, "a default argument must be a constant");
         }
-        Param { var, default }
+        Param { var, default, default_faults }
     }
 
     /// Checks the methods of a local struct, whose bodies are part of the chunk being checked.

@@ -8,10 +8,11 @@ use smol_str::format_smolstr;
 
 use super::{Operands, name::last_name, place::Category};
 use crate::{
+    Diagnostic,
     checker::Checker,
     const_eval,
     convert::Style,
-    decl::{Function, ParamMode},
+    decl::{Function, Param, ParamMode},
     hir::{Argument, BinaryOp, ExprId, ExprKind, IntrinsicCall, Value},
     intrinsics::{self, Intrinsic, Namespace, Overloads},
     leniency::Leniency,
@@ -166,6 +167,15 @@ impl Checker<'_> {
         Some(call.unwrap_or_else(|| self.error_expr(offset)))
     }
 
+    fn default_argument(&mut self, param: &Param, offset: u32) -> Option<ExprId> {
+        let call = self.loc(offset);
+        for fault in &param.default_faults {
+            self.out.diagnostics.push_mut(fault.clone()).note(call, "in the default argument that is needed here");
+        }
+        let default = param.default.clone().filter(|_| !param.default_faults.iter().any(Diagnostic::is_error))?;
+        Some(self.add(ExprKind::Fragment(default), param.var.ty.clone(), offset))
+    }
+
     fn call_overloaded(&mut self, callables: &[Callable], site: &CallSite<'_>) -> Option<ExprId> {
         let function = self.choose_overload(callables, site)?;
         let function = self.with_complete_types(function, site.offset);
@@ -174,7 +184,7 @@ impl Checker<'_> {
         for (index, param) in function.params.iter().enumerate() {
             args.push(match site.args.get(index) {
                 Some(&arg) => self.argument(arg, param.mode(), &param.var.ty)?,
-                None => self.add(ExprKind::Fragment(param.default.clone()?), param.var.ty.clone(), site.offset),
+                None => self.default_argument(param, site.offset)?,
             });
         }
         self.record_call(&function, site.offset);

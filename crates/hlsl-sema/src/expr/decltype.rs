@@ -10,12 +10,16 @@ impl Checker<'_> {
     pub(crate) fn declared_type(&mut self, decltype: ast::Decltype<'_>) -> (Type, Modifiers) {
         let id = self.unevaluated(|checker| checker.expr(decltype.expr()));
         let id = self.concrete(id);
-        let is_name = matches!(decltype.expr(), ast::Expr::Name(_) | ast::Expr::Member(_));
+        // DXC takes `object.staticMember` for a place like any other, and libraries' traits rely on that.
+        let is_variable = matches!(decltype.expr(), ast::Expr::Name(_));
+        let is_name = is_variable || matches!(decltype.expr(), ast::Expr::Member(_));
         let body = &self.frame.body;
         let modifiers = match &body[id].kind {
             ExprKind::Local(local) if is_name => body[*local].modifiers & Modifiers::CONST,
-            ExprKind::Global(_) if is_name && matches!(self.category(id), Category::ReadOnly(_)) => Modifiers::CONST,
-            ExprKind::Global(_) if is_name => Modifiers::empty(),
+            ExprKind::Global(_) if is_variable && matches!(self.category(id), Category::ReadOnly(_)) => {
+                Modifiers::CONST
+            }
+            ExprKind::Global(_) if is_variable => Modifiers::empty(),
             ExprKind::Field { base, index } if is_name && let Some(def) = body[*base].ty.as_struct() => {
                 def.fields[*index as usize].var.modifiers & Modifiers::CONST
             }

@@ -236,9 +236,15 @@ impl Checker<'_> {
         let offset = ast::Expr::Conditional(conditional).caret();
         let condition = self.expr(conditional.condition());
         let mut branch = |wanted, expr| self.guarded(condition, wanted, |checker| checker.expr(expr));
-        let operands = [condition, branch(true, conditional.then_expr()), branch(false, conditional.else_expr())];
+        let operands @ [_, then, otherwise] =
+            [condition, branch(true, conditional.then_expr()), branch(false, conditional.else_expr())];
         if self.any_error(&operands) {
             return self.error_expr(offset);
+        }
+        if let (&Type::Scalar(a), &Type::Scalar(b), 2022..) = (self.ty(then), self.ty(otherwise), self.options.version)
+        {
+            let condition = self.truth(condition);
+            return self.choice([condition, then, otherwise], Type::Scalar(common_scalar_in_cpp(a, b)), offset);
         }
         match self.choice_type(operands) {
             Ok(ty) => self.choice(operands, ty, offset),
@@ -280,6 +286,18 @@ impl Checker<'_> {
             false => ExprKind::Conditional { condition, then, otherwise },
         };
         self.add_or_fold([condition, then, otherwise].iter().all(|&id| self.is_constant_node(id)), kind, ty, offset)
+    }
+}
+
+/// The type of a choice between scalars in HLSL 202x. As in C++, narrow integers become `int`, and the wider wins.
+fn common_scalar_in_cpp(a: Scalar, b: Scalar) -> Scalar {
+    use Scalar::*;
+    match (a.min(b), a.max(b)) {
+        _ if a == b => a,
+        (Bool | I16 | U16, I16 | U16) => I32,
+        (U16, I32) => I32,
+        (U16 | U32, I64) => I64,
+        _ => common_scalar(a, b),
     }
 }
 

@@ -124,7 +124,10 @@ impl<'t> Deduction<'t> {
 
     fn match_type_id(&mut self, checker: &mut Checker<'_>, id: ast::TypeId<'_>, (ty, qualifiers): (&Type, Modifiers)) {
         let written: Modifiers = id.modifiers().map(|(modifier, _)| flags(modifier)).collect();
-        self.match_type(checker, id.ty(), id.dimensions(), (ty, qualifiers - written));
+        // A reference is never itself `const`.
+        if !qualifiers.contains(Modifiers::REFERENCE) || !written.intersects(Modifiers::CONST | Modifiers::VOLATILE) {
+            self.match_type(checker, id.ty(), id.dimensions(), (ty, qualifiers - written));
+        }
     }
 
     fn match_arg(&mut self, checker: &mut Checker<'_>, pattern: ast::TemplateArg<'_>, actual: &TemplateArg) {

@@ -304,7 +304,8 @@ impl<'a> Cloner<'a> {
             Some((StorageClass::Function, pointee)) if !self.out.holds_resource(pointee) => {
                 self.points_to_slots(argument) || !argument.is_shadow() && self.out.ty(argument) == param
             }
-            _ => !self.out.holds_resource(param),
+            // Mesa's drivers refuse a function whose last parameter is an empty struct.
+            _ => !self.out.holds_resource(param) && self.out.weight(param) > 0,
         }
     }
 
