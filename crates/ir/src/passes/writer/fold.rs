@@ -1,4 +1,4 @@
-//! Evaluates operations on constants. What SPIR-V leaves undefined is not folded, and so is left to the driver.
+//! Evaluates operations on constants. What SPIR-V leaves undefined is left to the driver, but for [`outside_domain`].
 
 use smallvec::SmallVec;
 use spirv::Op as S;
@@ -79,9 +79,16 @@ fn finite(number: f64, width: u32) -> Option<u64> {
 }
 
 fn scalar(op: Op, width: u32, a: Scalar, b: Scalar, c: Scalar) -> Option<u64> {
-    integer(op, width, a, b, c)
-        .or_else(|| comparison(op, a, b).map(u64::from))
-        .or_else(|| float(op, a, b, c).and_then(|number| finite(number, width)))
+    integer(op, width, a, b, c).or_else(|| comparison(op, a, b).map(u64::from)).or_else(|| {
+        float(op, a, b, c).and_then(|number| finite(number, width).or_else(|| outside_domain(op, number, width)))
+    })
+}
+
+/// SPIR-V leaves these undefined where Direct3D gives a NaN or an infinity, and shaders write `sqrt(-1)` to get one.
+fn outside_domain(op: Op, number: f64, width: u32) -> Option<u64> {
+    // The sign of a computed NaN differs between hosts.
+    let number = if number.is_nan() { f64::NAN } else { number };
+    matches!(op, Op::Glsl(G::Sqrt | G::Log | G::Log2 | G::Asin | G::Acos)).then(|| float_to_bits(number, width))
 }
 
 fn integer(op: Op, width: u32, a: Scalar, b: Scalar, c: Scalar) -> Option<u64> {
