@@ -7,6 +7,7 @@ use std::{cmp::Reverse, fs};
 
 use anyhow::{Result, ensure};
 use rayon::prelude::*;
+use regex_lite::Regex;
 
 use crate::bench::jobs::{self, Job};
 use crate::process;
@@ -31,7 +32,7 @@ pub fn run(mut args: pico_args::Arguments) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-/// The symbols of the Rust functions that one job runs, without the hashes that differ between builds.
+/// The symbols of the Rust functions that one job runs, with `*` for what differs between builds.
 fn functions_run(valgrind: &Path, compiler: &Path, job: &Job) -> Result<BTreeSet<String>> {
     let scratch = tempfile::tempdir()?;
     let profile = scratch.path().join("profile");
@@ -43,6 +44,8 @@ fn functions_run(valgrind: &Path, compiler: &Path, job: &Job) -> Result<BTreeSet
 
     let profile = fs::read_to_string(profile)?;
     let symbols = profile.lines().filter_map(|line| line.strip_prefix("fn="));
-    let of_rust = symbols.filter(|symbol| symbol.starts_with("_ZN") || symbol.starts_with("_R"));
-    Ok(of_rust.map(|symbol| symbol.rsplit_once("17h").map_or(symbol, |(path, _)| path).to_owned()).collect())
+    // In rustc's v0 mangling: a crate's hash, a back reference, which moves with the hashes' lengths, and LLVM's suffix.
+    let varying = Regex::new(r"(Cs[[:alnum:]]{8,11}_|B[[:alnum:]]{0,3}_)+|\..*")?;
+    let of_rust = symbols.filter(|symbol| symbol.starts_with("_R"));
+    Ok(of_rust.map(|symbol| varying.replace_all(symbol, "*").trim_end_matches('*').to_owned()).collect())
 }

@@ -53,7 +53,7 @@ enum Outcome {
 impl Harness {
     /// Tests the mutants with these seeds, and gives how many fail. Each of those is saved.
     pub fn mutants(&self, jobs: &[Job], seeds: Range<u64>) -> Result<usize> {
-        let read = |job: &Job| anyhow::Ok(String::from_utf8_lossy(&fs::read(job.dir.join(&job.file))?).into_owned());
+        let read = |job: &Job| anyhow::Ok(String::from_utf8_lossy_owned(fs::read(job.dir.join(&job.file))?));
         let mut shaders = jobs.iter().map(|job| Ok((job, read(job)?))).collect::<Result<Vec<_>>>()?;
         // With inline SPIR-V, an invalid module may be just what the source asks for.
         shaders.retain(|(_, text)| !["vk::ext_", "vk::Spirv"].iter().any(|word| text.contains(word)));

@@ -32,7 +32,7 @@ impl Tools {
         }
         let mut packages = PACKAGES.to_vec();
         packages.extend(which::which(FALLBACK_PACKAGE).is_err().then_some(FALLBACK_PACKAGE));
-        Ok(Tools { prefix: environment("tools", &packages)? })
+        Ok(Tools { prefix: environment(&packages)? })
     }
 
     /// The PATH, with the installed programs first.
@@ -81,12 +81,12 @@ impl Tools {
     }
 }
 
-/// The conda environment of this name in the user's cache folder, with `packages` in it; `None` without an installer.
-pub fn environment(name: &str, packages: &[&str]) -> Result<Option<PathBuf>> {
+/// The conda environment in the user's cache folder, with `packages` in it; `None` without an installer.
+fn environment(packages: &[&str]) -> Result<Option<PathBuf>> {
     let cache = env::var_os("XDG_CACHE_HOME").map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(".cache")));
     let cache = cache.context("there is no home folder; set XDG_CACHE_HOME")?.join("hlslc");
     fs::create_dir_all(&cache)?;
-    let prefix = cache.join(name);
+    let prefix = cache.join("tools");
     let lock = File::create(prefix.with_extension("lock"))?;
     lock.lock()?;
 

@@ -69,7 +69,7 @@ fn map_region() -> usize {
 /// Takes `size` bytes from the region.
 fn reserve(size: usize) -> Option<usize> {
     let start = Some(*START.get_or_init(map_region)).filter(|&start| start != 0)?;
-    let offset = USED.fetch_update(Relaxed, Relaxed, |used| Some(used + size).filter(|&end| end <= REGION)).ok()?;
+    let offset = USED.try_update(Relaxed, Relaxed, |used| Some(used + size).filter(|&end| end <= REGION)).ok()?;
     Some(start + offset)
 }
 

@@ -23,7 +23,7 @@ impl Context<'_> {
                 if memory.is_private(&self.b) { stored } else { self.plain(stored, &place.ty)? }
             }
             Repr::Swizzle(base, components) if ir_shape(&base.ty).0 > 1 => {
-                let mut scalars = SmallVec::<[Value; 4]>::new();
+                let mut scalars = SmallVec::<Value, 4>::new();
                 for &component in components {
                     let scalar = self.component(Place::clone(base), component)?;
                     scalars.push(self.load(&scalar)?.value);
@@ -115,7 +115,7 @@ impl Context<'_> {
         if is_whole(&vector.ty, components) {
             return vector.value;
         }
-        let lanes: SmallVec<[u32; 4]> = components.iter().map(|&lane| lane.into()).collect();
+        let lanes: SmallVec<u32, 4> = components.iter().map(|&lane| lane.into()).collect();
         self.b.swizzle(vector.value, &lanes)
     }
 
@@ -143,7 +143,7 @@ impl Context<'_> {
         Ok(())
     }
 
-    fn memory_operands(&mut self, memory: &Memory, stored: Option<Value>) -> SmallVec<[Value; 4]> {
+    fn memory_operands(&mut self, memory: &Memory, stored: Option<Value>) -> SmallVec<Value, 4> {
         let mut operands = SmallVec::new();
         operands.push(self.b.access_chain(memory.root, &memory.indices));
         operands.extend(stored);
@@ -171,7 +171,7 @@ impl Context<'_> {
         }
         let old = if is_complete { value.value } else { self.load(base)?.value };
         let source = |lane| components.iter().position(|&c| u32::from(c) == lane).map_or(lane, |at| lanes + at as u32);
-        let merged = self.b.shuffle(old, value.value, &(0..lanes).map(source).collect::<SmallVec<[u32; 4]>>());
+        let merged = self.b.shuffle(old, value.value, &(0..lanes).map(source).collect::<SmallVec<u32, 4>>());
         self.store(base, Typed::new(merged, &base.ty))
     }
 }

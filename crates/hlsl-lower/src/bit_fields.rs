@@ -42,7 +42,7 @@ impl Context<'_> {
     }
 
     /// The members of a struct whose fields have these values.
-    pub fn pack_bit_fields(&mut self, def: &StructDef, fields: &[Value]) -> SmallVec<[Value; 8]> {
+    pub fn pack_bit_fields(&mut self, def: &StructDef, fields: &[Value]) -> SmallVec<Value, 8> {
         let mut members = SmallVec::new();
         for (slot, &field) in self.slots(def).iter().zip(fields) {
             let Some(bits) = slot.bits else {

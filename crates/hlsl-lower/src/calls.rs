@@ -31,9 +31,9 @@ struct Call<'a> {
     this: Option<Place>,
     bindings: Vec<Binding>,
     /// Temporaries, each with the place that gets its value after the call.
-    write_backs: SmallVec<[(Place, Place); 1]>,
+    write_backs: SmallVec<(Place, Place), 1>,
     /// The local variables that the callee can already write to.
-    lent: SmallVec<[Value; 4]>,
+    lent: SmallVec<Value, 4>,
     /// Whether the body has to be lowered in place.
     in_place: bool,
 }
@@ -200,7 +200,7 @@ impl<'a> Context<'a> {
     }
 
     fn emit_call(&mut self, call: Call<'a>) -> Lowered<Value> {
-        let mut operands = SmallVec::<[Value; 8]>::new();
+        let mut operands = SmallVec::<Value, 8>::new();
         if let Some(this) = &call.this {
             operands.push(if self.takes_this_by_value(&call.usage) {
                 self.load(this)?.value

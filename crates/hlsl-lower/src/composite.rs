@@ -14,11 +14,11 @@ use crate::{
 };
 
 /// Values still to be used by a constructor, last first. Each is split only when it does not fit whole.
-type Supply = SmallVec<[Typed; 8]>;
+type Supply = SmallVec<Typed, 8>;
 
 impl Context<'_> {
     /// The fields of a struct, the elements of an array or a patch, the rows of a matrix or the lanes of a vector.
-    pub fn parts(&mut self, whole: &Typed) -> Lowered<SmallVec<[Typed; 4]>> {
+    pub fn parts(&mut self, whole: &Typed) -> Lowered<SmallVec<Typed, 4>> {
         self.expand(part_count(&whole.ty))?;
         if let Type::Struct(def) = &whole.ty {
             return (0..def.fields.len() as u32)
@@ -54,7 +54,7 @@ impl Context<'_> {
             return Ok(value);
         }
         self.expand(part_count(ty))?;
-        let parts: Lowered<SmallVec<[Value; 8]>> = match ty {
+        let parts: Lowered<SmallVec<Value, 8>> = match ty {
             Type::Struct(def) => def.fields.iter().map(|field| self.build(&field.var.ty, whole)).collect(),
             _ => {
                 let (lowered, part) = (self.ir_type(ty)?, part_type(ty));
@@ -111,7 +111,7 @@ impl Context<'_> {
             return self.zero(ty);
         }
         self.expand(part_count(ty))?;
-        let members: SmallVec<[Value; 8]> = match ty {
+        let members: SmallVec<Value, 8> = match ty {
             Type::Struct(def) => {
                 stored_fields(def).map(|field| self.fill(&field.var.ty, scalar)).collect::<Lowered<_>>()?
             }
@@ -153,7 +153,7 @@ impl Context<'_> {
     /// Makes a scalar, a vector or an object out of the next things in `supply`.
     fn take_leaf(&mut self, ty: &Type, supply: &mut Supply) -> Lowered<Value> {
         let mut missing = ty.flat_len();
-        let mut pieces = SmallVec::<[Value; 4]>::new();
+        let mut pieces = SmallVec::<Value, 4>::new();
         while missing > 0 {
             let next = supply.pop().ok_or_else(|| self.error(format!("too few values to make a '{ty}'")))?;
             if is_aggregate(&next.ty) || next.ty.flat_len() > missing {

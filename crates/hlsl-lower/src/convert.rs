@@ -67,7 +67,7 @@ impl Context<'_> {
             let value = self.convert_lanes(from.value, element);
             let row = self.b.splat(value, lanes);
             let lowered = self.numeric_type(to);
-            return Ok(self.b.construct(lowered, &SmallVec::<[Value; 4]>::from_elem(row, rows as usize)));
+            return Ok(self.b.construct(lowered, &SmallVec::<Value, 4>::from_elem(row, rows as usize)));
         }
         let value = match (&from.ty, to) {
             _ if from_shape == to_shape => from.value,
@@ -80,7 +80,7 @@ impl Context<'_> {
                     let row = Typed::new(self.b.extract(from.value, row), &whole_row);
                     self.convert(row, &row_type)
                 };
-                let corner = (0..rows.into()).map(cut).collect::<Lowered<SmallVec<[Typed; 4]>>>()?;
+                let corner = (0..rows.into()).map(cut).collect::<Lowered<SmallVec<Typed, 4>>>()?;
                 return Ok(self.assemble(to, corner)?.value);
             }
             _ => return Ok(self.assemble(to, [from])?.value),
@@ -144,10 +144,10 @@ impl Context<'_> {
         }
         let row_type = self.b.part_type(lowered, 0);
         let apply = |row| {
-            let parts: SmallVec<[Value; 4]> = operands.iter().map(|&matrix| self.b.extract(matrix, row)).collect();
+            let parts: SmallVec<Value, 4> = operands.iter().map(|&matrix| self.b.extract(matrix, row)).collect();
             operation(self, row_type, &parts)
         };
-        let results: SmallVec<[Value; 4]> = (0..rows).map(apply).collect();
+        let results: SmallVec<Value, 4> = (0..rows).map(apply).collect();
         self.b.construct(lowered, &results)
     }
 }

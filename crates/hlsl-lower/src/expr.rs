@@ -170,7 +170,7 @@ impl<'a> Context<'a> {
 
     /// Evaluates an expression for its effects alone.
     pub fn discard_value(&mut self, id: ExprId) -> Lowered<()> {
-        let (body, mut waiting) = (self.body(), SmallVec::<[ExprId; 4]>::from_elem(id, 1));
+        let (body, mut waiting) = (self.body(), SmallVec::<ExprId, 4>::from_elem(id, 1));
         while let Some(id) = waiting.pop() {
             match body[id].kind {
                 ExprKind::Comma { first, second } => waiting.extend([second, first]),
@@ -182,14 +182,14 @@ impl<'a> Context<'a> {
     }
 
     fn construct(&mut self, ty: &Type, operands: &[ExprId]) -> Lowered<Typed> {
-        let values = operands.iter().map(|&operand| self.value(operand)).collect::<Lowered<SmallVec<[Typed; 4]>>>()?;
+        let values = operands.iter().map(|&operand| self.value(operand)).collect::<Lowered<SmallVec<Typed, 4>>>()?;
         self.assemble(ty, values)
     }
 
     /// Evaluates `a + b + c + ...` in a loop, since such a chain may be far longer than anything nests.
     fn operator_chain(&mut self, last: &'a Expr) -> Lowered<Typed> {
         let body = self.body();
-        let mut links = SmallVec::<[(&Expr, BinaryOp, ExprId, ExprId); 8]>::new();
+        let mut links = SmallVec::<(&Expr, BinaryOp, ExprId, ExprId), 8>::new();
         let mut link = last;
         while let ExprKind::Binary { op, lhs, rhs } | ExprKind::ShortCircuit { op, lhs, rhs } = link.kind {
             links.push((link, op, lhs, rhs));
@@ -259,7 +259,7 @@ impl<'a> Context<'a> {
 
     fn conditional(&mut self, condition: ExprId, then: ExprId, otherwise: ExprId, ty: &Type) -> Lowered<Typed> {
         let condition = self.value(condition)?.value;
-        let branch = |id| move |cx: &mut Self| Ok(Some(cx.value(id)?.value).filter(|_| *ty != Type::Void));
+        let branch = |id| move |cx: &mut Self| Ok((*ty != Type::Void).then_some(cx.value(id)?.value));
         let value = match self.if_else(condition, branch(then), branch(otherwise))? {
             Some(value) => value,
             None => self.undefined(ty)?,

@@ -49,7 +49,7 @@ pub(crate) enum Repr {
 #[derive(Clone)]
 pub(crate) struct Memory {
     pub root: Value,
-    pub indices: SmallVec<[Value; 4]>,
+    pub indices: SmallVec<Value, 4>,
     /// The type in memory, which may be laid out.
     pub pointee: ir::Type,
     /// For the stores.
@@ -245,7 +245,7 @@ impl Context<'_> {
                 Repr::Swizzle(whole.clone(), components.iter().map(|&index| outer[index as usize]).collect())
             }
             _ if is_whole(&base.ty, components) => base.repr,
-            _ => Repr::Swizzle(Rc::new(base), Components::from_slice(components)),
+            _ => Repr::Swizzle(Rc::new(base), Components::from(components)),
         };
         Ok(Place { ty: ty.clone(), repr })
     }

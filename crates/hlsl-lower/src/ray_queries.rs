@@ -43,7 +43,7 @@ impl Context<'_> {
 
     /// The variable of the query that a function returns. Its body is `block`, whose exits carry pointers so far.
     pub fn returned_ray_query(&mut self, block: Value, ty: ir::Type) -> Lowered<Value> {
-        let exits: SmallVec<[Value; 2]> = self.b.users(block).filter(|&user| self.b.op(user) == Op::Exit).collect();
+        let exits: SmallVec<Value, 2> = self.b.users(block).filter(|&user| self.b.op(user) == Op::Exit).collect();
         let mut queries = exits.iter().map(|&exit| self.b.operands(exit)[1]).filter(|&query| !self.b.is_undef(query));
         let query = queries.next();
         if query.is_some_and(|first| self.b.op(first) != Op::Spv(S::Variable) || queries.any(|other| other != first)) {

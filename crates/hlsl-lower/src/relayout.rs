@@ -59,7 +59,7 @@ impl Context<'_> {
         let Some(count) = self.b.part_count(ty) else { return part(self, 0, ty) };
         self.expand(count.into())?;
         let parts = (0..count).map(|index| part(self, index, self.b.part_type(ty, index)));
-        let parts = parts.collect::<Lowered<SmallVec<[Value; 4]>>>()?;
+        let parts = parts.collect::<Lowered<SmallVec<Value, 4>>>()?;
         Ok(self.b.construct(ty, &parts))
     }
 

@@ -49,7 +49,7 @@ pub struct Attribute {
     /// Which one.
     pub kind: AttributeKind,
     /// The arguments.
-    pub args: SmallVec<[AttributeArg; 3]>,
+    pub args: SmallVec<AttributeArg, 3>,
     /// Where its name stands.
     pub loc: Loc,
 }

@@ -54,7 +54,7 @@ pub(crate) struct Checker<'a> {
     pub(crate) env: &'a Env,
     pub(crate) frame: Frame,
     /// What has been declared while checking this chunk, by owner and name, latest last.
-    pub(crate) declared: FxHashMap<u64, SmallVec<[(Entity, Loc); 1]>>,
+    pub(crate) declared: FxHashMap<u64, SmallVec<(Entity, Loc), 1>>,
     /// The keys of the names in `env` and `declared`.
     pub(crate) symbol_keys: KeyFilter,
     /// Whether either holds a `using namespace`.

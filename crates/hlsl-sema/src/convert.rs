@@ -126,7 +126,7 @@ impl<'a> Leaf<'a> {
 /// The scalars and objects of a type, in flattened order.
 pub(crate) fn leaves(ty: &Type) -> impl Iterator<Item = Leaf<'_>> {
     // Each entry is a type, its width as a bit-field, and how many copies of it are still to come.
-    let mut pending: SmallVec<[(&Type, Option<u32>, u64); 4]> = smallvec::smallvec![(ty, None, repeats(ty, 1))];
+    let mut pending: SmallVec<(&Type, Option<u32>, u64), 4> = smallvec::SmallVec::from([(ty, None, repeats(ty, 1))]);
     std::iter::from_fn(move || {
         loop {
             let (ty, bit_width, left) = pending.last_mut()?;

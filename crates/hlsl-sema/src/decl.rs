@@ -7,7 +7,7 @@ use std::{
 
 use hlsl_syntax::Loc;
 use rustc_hash::FxHashMap;
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 use smol_str::SmolStr;
 
 use crate::{
@@ -33,7 +33,7 @@ impl DeclId {
         template_args: &[TemplateArg],
         is_const: bool,
     ) -> DeclId {
-        let params: SmallVec<[_; 8]> = params.collect();
+        let params: SmallVec<_, 8> = params.collect();
         DeclId(crate::fingerprint::fingerprint((owner, name, params, template_args, is_const)))
     }
 }
@@ -150,7 +150,7 @@ impl Variable {
 }
 
 /// The indices of fields, each within the one before.
-pub type FieldPath = SmallVec<[u32; 4]>;
+pub type FieldPath = SmallVec<u32, 4>;
 
 /// A struct or class. Its methods, static members and nested types are found through its scope.
 #[derive(Debug)]
@@ -237,7 +237,7 @@ impl StructDef {
             let build = || numbered().map(|(index, field)| (field.var.name.clone(), index)).collect();
             self.index.get_or_init(build).get(name).copied()
         };
-        direct.map(|index| smallvec![index]).or_else(|| {
+        direct.map(|index| SmallVec::from([index])).or_else(|| {
             let mut anonymous = numbered().filter(|(_, field)| field.var.name.is_empty() && !field.is_base);
             anonymous.find_map(|(index, field)| Some(prepend(index, field.var.ty.as_struct()?.own_field(name)?)))
         })

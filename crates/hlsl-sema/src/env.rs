@@ -153,7 +153,7 @@ impl SymbolTable {
         self.stamp += 1;
         let (stamp, stamps) = (self.stamp, self.stamps.as_mut_slice());
         let mut is_new = |number: &u32| std::mem::replace(&mut stamps[*number as usize], stamp) != stamp;
-        let mut pending = SmallVec::<[u32; 32]>::new();
+        let mut pending = SmallVec::<u32, 32>::new();
         let mut start_at =
             |key| self.numbers.get(&key).copied().filter(&mut is_new).into_iter().for_each(|it| pending.push(it));
         also.iter().copied().chain([USING, OPERATOR]).for_each(&mut start_at);

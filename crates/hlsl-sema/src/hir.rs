@@ -221,7 +221,7 @@ pub struct IntrinsicCall {
     /// The object, for a method.
     pub receiver: Option<ExprId>,
     /// The arguments that were written.
-    pub args: smallvec::SmallVec<[Argument; 4]>,
+    pub args: smallvec::SmallVec<Argument, 4>,
     /// The template arguments that were written.
     pub template_args: Box<[TemplateArg]>,
 }
@@ -238,7 +238,7 @@ pub struct Argument {
 }
 
 /// The components that a swizzle picks.
-pub type Components = smallvec::SmallVec<[u8; 4]>;
+pub type Components = smallvec::SmallVec<u8, 4>;
 
 /// Operators with one operand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -315,7 +315,7 @@ pub enum StmtKind {
 #[derive(Debug)]
 pub struct Case {
     /// The labels' values, in the selector's type.
-    pub values: smallvec::SmallVec<[i64; 2]>,
+    pub values: smallvec::SmallVec<i64, 2>,
     /// Whether `default` is among the labels.
     pub is_default: bool,
     /// The statements.

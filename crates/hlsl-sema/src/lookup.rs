@@ -6,7 +6,7 @@ use hlsl_syntax::{
     Loc,
     ast::{self, Segment},
 };
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{
@@ -22,7 +22,7 @@ use crate::{
 };
 
 /// What one scope has under a name, latest first.
-pub(crate) type Entities = SmallVec<[Entity; 2]>;
+pub(crate) type Entities = SmallVec<Entity, 2>;
 
 pub(crate) enum Found {
     Entities(Entities),
@@ -125,8 +125,8 @@ impl Checker<'_> {
     }
 
     /// Adds the namespaces that `namespace` uses, and those that they use, if they are not listed yet.
-    fn add_used_namespaces<'s>(&'s self, namespace: DeclId, used: &mut SmallVec<[&'s Scope; 4]>) {
-        let (mut user, mut next) = (Some(namespace).filter(|_| self.has_using), used.len());
+    fn add_used_namespaces<'s>(&'s self, namespace: DeclId, used: &mut SmallVec<&'s Scope, 4>) {
+        let (mut user, mut next) = (self.has_using.then_some(namespace), used.len());
         while let Some(owner) = user {
             for (entity, ..) in self.declarations_of(owner, self.sought("using", USING)) {
                 if let Entity::UsingNamespace(scope) = entity
@@ -158,7 +158,7 @@ impl Checker<'_> {
             return Some(Found::Field(def.clone(), path));
         }
         if def.name == name && def.instance.is_none() {
-            return found(smallvec![Entity::Type(Type::Struct(def.clone()), Default::default())]);
+            return found(SmallVec::from([Entity::Type(Type::Struct(def.clone()), Default::default())]));
         }
         found(self.entities(def.id, name))
     }
@@ -179,7 +179,7 @@ impl Checker<'_> {
     pub(crate) fn search(&self, name: &str) -> Found {
         let key = name_key(name);
         if let Some(entity) = self.frame.locals.by_key(key) {
-            return Found::Entities(smallvec![entity.clone()]);
+            return Found::Entities(SmallVec::from([entity.clone()]));
         }
         let symbol = self.symbol_keys.may_hold(key).then(|| self.sought(name, key));
         // A template sees what was declared before it. Later declarations, and the members of a base that depends on
@@ -404,7 +404,9 @@ impl Checker<'_> {
             }
         };
         let full = match full {
-            Some(Entity::Type(Type::Struct(full), _)) if full.id == def.id && !def.is_complete => full,
+            Some(Entity::Type(Type::Struct(full), _)) if full.id == def.id && full.is_complete && !def.is_complete => {
+                full
+            }
             _ => def.clone(),
         };
         for (_, base) in full.bases() {

@@ -251,7 +251,7 @@ impl Checker<'_> {
         dimensions: impl Iterator<Item = ast::Dimension<'t>>,
         least: i64,
     ) -> Type {
-        let dimensions: smallvec::SmallVec<[_; 2]> = dimensions.collect();
+        let dimensions: smallvec::SmallVec<_, 2> = dimensions.collect();
         dimensions.into_iter().enumerate().rev().fold(ty, |element, (index, dimension)| {
             let offset = dimension.offset();
             let element = self.complete_at(element, offset);

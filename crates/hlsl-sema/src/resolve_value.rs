@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use hlsl_syntax::ast;
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use crate::{
     checker::Checker,
@@ -25,7 +25,7 @@ pub(crate) enum Resolved {
     Constant(Type, Value),
     /// From the struct that was searched, or from `this`.
     Field(FieldPath),
-    Functions(SmallVec<[Callable; 4]>),
+    Functions(SmallVec<Callable, 4>),
     Type(Type),
     /// Not reported: it may be built in.
     NotFound(Namespace),
@@ -59,7 +59,7 @@ impl Checker<'_> {
             Found::Entities(entities) => match entities.last() {
                 Some(Entity::Template(template)) if template.kind == TemplateKind::Variable => {
                     match self.template_args(segment.args).and_then(|args| self.instantiate(template, args, offset)) {
-                        Some(entity) => value_of(smallvec![entity]),
+                        Some(entity) => value_of(SmallVec::from([entity])),
                         None => Resolved::Error,
                     }
                 }
@@ -98,7 +98,7 @@ impl Checker<'_> {
     }
 
     /// Adds the functions called `name` from the namespaces of the arguments' types.
-    pub(crate) fn argument_dependent(&self, name: &str, args: &[Type], callables: &mut SmallVec<[Callable; 4]>) {
+    pub(crate) fn argument_dependent(&self, name: &str, args: &[Type], callables: &mut SmallVec<Callable, 4>) {
         if !self.symbol_keys.may_hold(name_key(name)) {
             return;
         }
@@ -123,9 +123,9 @@ impl Checker<'_> {
 }
 
 /// The namespaces of these structs and enums, of their bases, and of their template arguments.
-fn associated_namespaces(types: &[Type]) -> SmallVec<[DeclId; 4]> {
-    let (mut namespaces, mut seen) = (SmallVec::new(), SmallVec::<[DeclId; 8]>::new());
-    let mut pending: SmallVec<[&Type; 8]> = types.iter().collect();
+fn associated_namespaces(types: &[Type]) -> SmallVec<DeclId, 4> {
+    let (mut namespaces, mut seen) = (SmallVec::new(), SmallVec::<DeclId, 8>::new());
+    let mut pending: SmallVec<&Type, 8> = types.iter().collect();
     while let Some(ty) = pending.pop() {
         let namespace = match ty.innermost() {
             Type::Struct(def) if !seen.contains(&def.id) => {
@@ -144,7 +144,7 @@ fn associated_namespaces(types: &[Type]) -> SmallVec<[DeclId; 4]> {
     namespaces
 }
 
-fn add_overload(callables: &mut SmallVec<[Callable; 4]>, callable: Callable) {
+fn add_overload(callables: &mut SmallVec<Callable, 4>, callable: Callable) {
     let id = |callable: &Callable| match callable {
         Callable::Function(function) => function.id,
         Callable::Template(template) => template.id,
@@ -155,8 +155,8 @@ fn add_overload(callables: &mut SmallVec<[Callable; 4]>, callable: Callable) {
 }
 
 fn value_of(entities: Entities) -> Resolved {
-    let mut callables: SmallVec<[Callable; 4]> = SmallVec::new();
-    let mut redeclared: SmallVec<[DeclId; 4]> = SmallVec::new();
+    let mut callables: SmallVec<Callable, 4> = SmallVec::new();
+    let mut redeclared: SmallVec<DeclId, 4> = SmallVec::new();
     for entity in entities {
         match entity {
             Entity::Callable(Callable::Function(function)) if redeclared.contains(&function.id) => {}

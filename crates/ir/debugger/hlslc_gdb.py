@@ -43,12 +43,12 @@ def element(vector: gdb.Value, index: int) -> gdb.Value:
 
 
 def small_vector(vector: gdb.Value) -> list[gdb.Value]:
-    """The elements of a `SmallVec`, whose `capacity` is its length while they are inline."""
-    array, length = vector.type.template_argument(0), int(vector["capacity"])
-    start = vector["data"].address
-    if length * array.target().sizeof > array.sizeof:
-        start, length = gdb.Value(word(vector["data"]["heap"]["__0"])), int(vector["data"]["heap"]["__1"])
-    return [start.cast(array.target().pointer())[index] for index in range(length)]
+    """The elements of a `SmallVec`. The lowest bit of its length says that they are on the heap."""
+    length, is_spilled = divmod(word(vector["length"]), 2)
+    start = vector["raw"].address
+    if is_spilled:
+        start = gdb.Value(struct.unpack("<QQ", read(start, 16))[0])
+    return [start.cast(vector.type.template_argument(0).pointer())[index] for index in range(length)]
 
 
 def entries(hash_map: gdb.Value) -> Iterator[gdb.Value]:

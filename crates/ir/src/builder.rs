@@ -112,9 +112,9 @@ impl Builder {
     }
 
     fn emit_after(&mut self, op: impl Into<Op>, ty: Type, first: Value, rest: &[Value]) -> Value {
-        let mut operands = SmallVec::<[Value; 8]>::new();
+        let mut operands = SmallVec::<Value, 8>::new();
         operands.push(first);
-        operands.extend_from_slice(rest);
+        operands.extend(rest);
         self.emit(op, ty, &operands)
     }
 
@@ -196,7 +196,7 @@ impl Builder {
     /// A vector of `count` copies of `scalar`, or the scalar if that is 1.
     pub fn splat(&mut self, scalar: Value, count: u32) -> Value {
         let ty = self.module.vector_type(self.module.ty(scalar), count);
-        self.construct(ty, &SmallVec::<[Value; 4]>::from_elem(scalar, count as usize))
+        self.construct(ty, &SmallVec::<Value, 4>::from_elem(scalar, count as usize))
     }
 
     /// The chosen lanes of two vectors laid end to end; a scalar if only one is chosen.
@@ -207,7 +207,7 @@ impl Builder {
         }
         let ty = self.vector_type(element, lanes.len() as u32);
         let operands = [first, second].into_iter().chain(lanes.iter().map(|&lane| Value::literal(lane)));
-        self.emit(S::VectorShuffle, ty, &operands.collect::<SmallVec<[Value; 6]>>())
+        self.emit(S::VectorShuffle, ty, &operands.collect::<SmallVec<Value, 6>>())
     }
 
     /// The chosen lanes of a vector or a scalar; a scalar if only one is chosen.
@@ -297,7 +297,7 @@ impl Builder {
     /// Ends an `If`, a `Loop` or a `Block`, and goes on after it. Regions that are still open or were never entered
     /// end in the natural way, without values.
     pub fn end(&mut self, construct: Value) {
-        let regions: SmallVec<[Region; 2]> = self.regions(construct).collect();
+        let regions: SmallVec<Region, 2> = self.regions(construct).collect();
         for (position, region) in regions.into_iter().enumerate() {
             self.cursor.region = Some(region);
             let op = if self.op(construct) == Op::Loop { [Op::Continue, Op::Repeat][position] } else { Op::Exit };

@@ -471,8 +471,8 @@ impl Module {
 
     /// Gives an instruction more operands.
     pub fn push_operands(&mut self, inst: Value, extra: &[Value]) {
-        let mut operands = SmallVec::<[Value; 8]>::from_slice(self.operands(inst));
-        operands.extend_from_slice(extra);
+        let mut operands = SmallVec::<Value, 8>::from(self.operands(inst));
+        operands.extend(extra);
         self.set_operands(inst, &operands);
     }
 

@@ -22,7 +22,7 @@ pub(crate) struct Item {
 #[derive(Clone, Default)]
 pub(crate) struct Interner {
     leaves: FxHashMap<(Op, Type, u64), Value>,
-    composites: FxHashMap<(Type, SmallVec<[Value; 4]>), Value>,
+    composites: FxHashMap<(Type, SmallVec<Value, 4>), Value>,
     string_ids: FxHashMap<SmolStr, u64>,
     strings: Vec<SmolStr>,
 }
@@ -102,7 +102,7 @@ impl Module {
             None => self.leaf(Op::Constant, ty, bits & self.bit_mask(ty)),
             Some(count) => {
                 let part = self.constant(self.part_type(ty, 0), bits);
-                self.const_composite(ty, &SmallVec::<[Value; 4]>::from_elem(part, count as usize))
+                self.const_composite(ty, &SmallVec::<Value, 4>::from_elem(part, count as usize))
             }
         }
     }
@@ -138,7 +138,7 @@ impl Module {
 
     /// A `ConstantComposite` with one constant (or undefined value) for each part.
     pub fn const_composite(&mut self, ty: Type, parts: &[Value]) -> Value {
-        let key = (ty, SmallVec::from_slice(parts));
+        let key = (ty, SmallVec::from(parts));
         if let Some(&value) = self.interner.composites.get(&key) {
             return value;
         }

@@ -38,7 +38,7 @@ pub struct Module {
 #[derive(Clone, Default)]
 pub(crate) struct Notes {
     pub names: FxHashMap<Value, SmolStr>,
-    pub decorations: FxHashMap<Value, SmallVec<[Decoration; 2]>>,
+    pub decorations: FxHashMap<Value, SmallVec<Decoration, 2>>,
 }
 
 impl std::hash::Hash for Notes {
@@ -93,7 +93,7 @@ pub struct ExecutionMode {
     /// Which one.
     pub mode: spirv::ExecutionMode,
     /// Literals or constants.
-    pub operands: SmallVec<[Value; 4]>,
+    pub operands: SmallVec<Value, 4>,
 }
 
 impl ExecutionMode {
@@ -109,13 +109,13 @@ pub struct Decoration {
     /// Which one.
     pub kind: spirv::Decoration,
     /// Literals, literal strings (`OpDecorateString`) or other items (`OpDecorateId`).
-    pub operands: SmallVec<[Value; 4]>,
+    pub operands: SmallVec<Value, 4>,
 }
 
 impl Decoration {
     /// A decoration with any operands.
     pub fn new(kind: spirv::Decoration, operands: &[Value]) -> Self {
-        Decoration { kind, operands: SmallVec::from_slice(operands) }
+        Decoration { kind, operands: SmallVec::from(operands) }
     }
 }
 

@@ -4,7 +4,7 @@
 //! branch, an empty `else` is an edge to the merge block, and a loop's test stands in its header.
 
 use hlslc_ir::{Flags, Op, Region, Type, Value};
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 use spirv::{LoopControl, Op as S, SelectionControl, Word};
 
 use crate::emitter::{Emitter, NO_ID};
@@ -45,7 +45,7 @@ struct Construct {
 #[derive(Default)]
 struct Join {
     label: Word,
-    edges: SmallVec<[(Word, Value); 2]>,
+    edges: SmallVec<(Word, Value), 2>,
 }
 
 impl Flow {
@@ -216,7 +216,7 @@ impl Emitter<'_> {
 
     fn switch(&mut self, inst: Value) {
         let module = self.module;
-        let regions: SmallVec<[Region; 8]> = module.regions(inst).collect();
+        let regions: SmallVec<Region, 8> = module.regions(inst).collect();
         let (selector, default, cases) = match *module.operands(inst) {
             [selector, default, ref cases @ ..] => (self.id(selector), default, cases),
             _ => (self.scalar(Type::U32, 0), Value::literal(0), &[][..]),
@@ -224,7 +224,7 @@ impl Emitter<'_> {
         self.is_within(limits::SWITCH_CASES, cases.len() / 2);
         let labels = self.select(inst, &regions);
         let label_of = |region| labels[module.as_literal(region).expect("regions are named by position") as usize];
-        let mut operands: Words = smallvec![selector, label_of(default)];
+        let mut operands: Words = SmallVec::from([selector, label_of(default)]);
         for &[value, region] in cases.as_chunks().0 {
             operands.extend(self.number_words(module.ty(value), module.bits(value)));
             operands.push(label_of(region));
@@ -268,7 +268,7 @@ impl Emitter<'_> {
 
         self.begin_block(header);
         self.flow.in_header = true;
-        let mut back_operands = SmallVec::<[usize; 8]>::new();
+        let mut back_operands = SmallVec::<usize, 8>::new();
         for (position, param) in module.params(body).enumerate() {
             self.phi(param, &[initial[position], entry, initial[position], NO_ID]);
             back_operands.push(self.code.words.len() - 2);

@@ -1,7 +1,7 @@
 //! Types, constants, strings, imports and global variables.
 
 use hlslc_ir::{Function, ImageType, Op, Type, TypeKind, Value};
-use smallvec::smallvec;
+use smallvec::SmallVec;
 use spirv::{Op as S, Word};
 
 use crate::emitter::{Emitter, NO_ID};
@@ -45,26 +45,28 @@ impl<'a> Emitter<'a> {
 
     fn type_operands(&mut self, ty: Type) -> (Word, Words) {
         let (op, operands) = match *self.module.kind(ty) {
-            TypeKind::Void => (S::TypeVoid, smallvec![]),
-            TypeKind::Bool => (S::TypeBool, smallvec![]),
-            TypeKind::Int { width, signed } => (S::TypeInt, smallvec![width.into(), signed.into()]),
-            TypeKind::Float { width } => (S::TypeFloat, smallvec![width.into()]),
-            TypeKind::Vector { element, count } => (S::TypeVector, smallvec![self.type_id(element), count]),
-            TypeKind::Matrix { column, count } => (S::TypeMatrix, smallvec![self.type_id(column), count]),
+            TypeKind::Void => (S::TypeVoid, SmallVec::new()),
+            TypeKind::Bool => (S::TypeBool, SmallVec::new()),
+            TypeKind::Int { width, signed } => (S::TypeInt, SmallVec::from([width.into(), signed.into()])),
+            TypeKind::Float { width } => (S::TypeFloat, SmallVec::from([width.into()])),
+            TypeKind::Vector { element, count } => (S::TypeVector, SmallVec::from([self.type_id(element), count])),
+            TypeKind::Matrix { column, count } => (S::TypeMatrix, SmallVec::from([self.type_id(column), count])),
             TypeKind::Array { element, length, .. } => {
-                (S::TypeArray, smallvec![self.type_id(element), self.uint(length)])
+                (S::TypeArray, SmallVec::from([self.type_id(element), self.uint(length)]))
             }
-            TypeKind::RuntimeArray { element, .. } => (S::TypeRuntimeArray, smallvec![self.type_id(element)]),
+            TypeKind::RuntimeArray { element, .. } => (S::TypeRuntimeArray, SmallVec::from([self.type_id(element)])),
             TypeKind::Struct(ref data) => {
                 self.is_within(limits::STRUCT_MEMBERS, data.members.len());
                 (S::TypeStruct, data.members.iter().map(|member| self.type_id(member.ty)).collect())
             }
-            TypeKind::Pointer { class, pointee } => (S::TypePointer, smallvec![class as Word, self.type_id(pointee)]),
+            TypeKind::Pointer { class, pointee } => {
+                (S::TypePointer, SmallVec::from([class as Word, self.type_id(pointee)]))
+            }
             TypeKind::Image(image) => (S::TypeImage, self.image_operands(image)),
-            TypeKind::Sampler => (S::TypeSampler, smallvec![]),
-            TypeKind::SampledImage { image } => (S::TypeSampledImage, smallvec![self.type_id(image)]),
-            TypeKind::AccelerationStructure => (S::TypeAccelerationStructureKHR, smallvec![]),
-            TypeKind::RayQuery => (S::TypeRayQueryKHR, smallvec![]),
+            TypeKind::Sampler => (S::TypeSampler, SmallVec::new()),
+            TypeKind::SampledImage { image } => (S::TypeSampledImage, SmallVec::from([self.type_id(image)])),
+            TypeKind::AccelerationStructure => (S::TypeAccelerationStructureKHR, SmallVec::new()),
+            TypeKind::RayQuery => (S::TypeRayQueryKHR, SmallVec::new()),
             TypeKind::Opaque { opcode, ref operands } => return (opcode, self.encode(operands)),
         };
         (op as Word, operands)
@@ -74,7 +76,7 @@ impl<'a> Emitter<'a> {
     pub fn image_operands(&mut self, image: ImageType) -> Words {
         let (texel, dim, format) = (self.type_id(image.sampled_type), image.dim as Word, image.format as Word);
         let (depth, arrayed, multisampled) = (image.depth.into(), image.arrayed.into(), image.multisampled.into());
-        smallvec![texel, dim, depth, arrayed, multisampled, image.sampled.into(), format]
+        SmallVec::from([texel, dim, depth, arrayed, multisampled, image.sampled.into(), format])
     }
 
     /// What remains of `ty` when all array dimensions are taken off.
@@ -134,10 +136,12 @@ impl<'a> Emitter<'a> {
     pub fn number_words(&self, ty: Type, bits: u64) -> Words {
         match *self.module.kind(ty) {
             TypeKind::Int { width: 64, .. } | TypeKind::Float { width: 64 } => {
-                smallvec![bits as Word, (bits >> 32) as Word]
+                SmallVec::from([bits as Word, (bits >> 32) as Word])
             }
-            TypeKind::Int { width, signed: true } => smallvec![((bits as i32) << (32 - width) >> (32 - width)) as Word],
-            _ => smallvec![bits as Word],
+            TypeKind::Int { width, signed: true } => {
+                SmallVec::from([((bits as i32) << (32 - width) >> (32 - width)) as Word])
+            }
+            _ => SmallVec::from([bits as Word]),
         }
     }
 

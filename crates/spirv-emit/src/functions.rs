@@ -98,7 +98,7 @@ impl Emitter<'_> {
             Op::Glsl(op) => {
                 self.require_for_glsl_operation(op);
                 let mut words = self.encode(operands);
-                words.insert_from_slice(0, &[self.import("GLSL.std.450"), op as Word]);
+                words.insert_from_slice_copy(0, &[self.import("GLSL.std.450"), op as Word]);
                 (S::ExtInst as Word, words)
             }
             Op::Call => {

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 use spirv::{Op, Word};
 
 /// The operands of one instruction.
-pub(crate) type Words = SmallVec<[Word; 16]>;
+pub(crate) type Words = SmallVec<Word, 16>;
 
 /// An instruction's length must fit in half a word.
 pub(crate) const MAX_INSTRUCTION_WORDS: usize = 0xffff;

@@ -30,7 +30,7 @@ pub struct Editor {
 impl Editor {
     /// Opens `file`, with an empty statement at `offset` to type into.
     pub fn open(compiler: &Path, workspace: &Path, file: &Path, offset: usize) -> Result<Editor> {
-        let mut text = String::from_utf8_lossy(&std::fs::read(file)?).into_owned();
+        let mut text = String::from_utf8_lossy_owned(std::fs::read(file)?);
         text.insert(offset, ';');
         let (before, after) = (text[..offset].to_owned(), text[offset..].to_owned());
 

@@ -37,7 +37,7 @@ fn parse_job(words: &[&str]) -> Result<Job> {
 
 /// Each round puts a statement that the session has never seen at `offset` in `file`.
 fn edit(job: &Job, file: &str, offset: usize) -> Result<()> {
-    let text = String::from_utf8_lossy(&fs::read(file)?).into_owned();
+    let text = String::from_utf8_lossy_owned(fs::read(file)?);
     let (before, after) = text.split_at(offset);
     let session = Session::new();
     session.compile(job)?;

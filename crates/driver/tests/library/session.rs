@@ -247,3 +247,28 @@ fn memory_is_flat_over_many_edits() {
     // Keeping anything at all of each edit would take far more than this.
     assert!(later < 64 * edits);
 }
+
+/// The body of `second` replays instances that the body of `first` made, and outlives it.
+#[test]
+fn an_instance_keeps_its_variables_when_its_first_user_goes() {
+    let source = |calls: &str| {
+        format!(
+            "RWStructuredBuffer<int> values;
+             template <class T> T load() {{ return values[1]; }}
+             template <class T> struct Seed {{ static T value; }};
+             template <class T> T Seed<T>::value = load<T>();
+             template <class T> struct Counter {{ static T count; static T next() {{ return ++count; }} }};
+             template <class T> T Counter<T>::count = Seed<T>::value * 2;
+             template <class T> T first() {{ return Counter<T>::next(); }}
+             template <class T> T second() {{ return Counter<T>::next() * 3; }}
+             [numthreads(1, 1, 1)] void main() {{ values[0] = {calls}; }}"
+        )
+    };
+    let (session, job) = (Session::with_file_system(|_: &Path| None), Job::new("a.hlsl", &["-Tcs_6_0"]).unwrap());
+    for calls in ["first<int>() + second<int>()", "second<int>()", "first<int>()"] {
+        session.set_file("a.hlsl", &source(calls));
+        let fresh = hlslc::compile(&job, &|_: &Path| Some(source(calls).into()));
+        assert!(fresh.succeeded(), "{}", fresh.messages());
+        assert_eq!(*session.compile(&job).unwrap(), fresh, "{calls}");
+    }
+}

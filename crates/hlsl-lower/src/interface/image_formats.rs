@@ -9,7 +9,7 @@ pub(super) struct NamedFormat(pub ImageFormat);
 
 /// The format that `vk::image_format` or one of glslang's `spv::format_*` attributes calls `name`.
 pub(super) fn named(name: &str) -> Option<NamedFormat> {
-    let format = match name.strip_prefix("format_").unwrap_or(name) {
+    let format = match name.trim_prefix("format_") {
         "r11g11b10f" => Some(R11fG11fB10f),
         // The others are called as in SPIR-V.
         name => (0..).map_while(ImageFormat::from_u32).find(|format| format!("{format:?}").eq_ignore_ascii_case(name)),

@@ -47,5 +47,5 @@ pub(crate) fn has_opaque_options(options: &Options) -> bool {
 pub(crate) fn keeping_all(options: &Options) -> Option<Options> {
     let mut keeping = options.clone();
     (keeping.bindings.preserve, keeping.stage_io.preserve) = (true, true);
-    Some(keeping).filter(|_| !(options.bindings.preserve && options.stage_io.preserve))
+    (!options.bindings.preserve || !options.stage_io.preserve).then_some(keeping)
 }

@@ -65,9 +65,9 @@ pub(super) fn atomic(b: &mut Builder, op: S, pointer: Value, values: &[Value]) -
         Some((StorageClass::Workgroup | StorageClass::TaskPayloadWorkgroupEXT, _)) => Scope::Workgroup,
         _ => Scope::Device,
     };
-    let mut operands = smallvec::SmallVec::<[Value; 6]>::from_slice(&[pointer, b.const_u32(scope as u32)]);
+    let mut operands = smallvec::SmallVec::<Value, 6>::from(&[pointer, b.const_u32(scope as u32)]);
     // A comparison takes two values and two memory semantics, and the rest one of each.
     operands.resize(2 + values.len(), b.zero(Type::U32));
-    operands.extend_from_slice(values);
+    operands.extend(values);
     b.emit(op, b.pointee(pointer), &operands)
 }

@@ -2,17 +2,17 @@
 
 use hlsl_sema::intrinsics::Intrinsic as I;
 use hlslc_ir::{Builder, GlslOp as G, Type, Value, spirv::Op as S};
-use smallvec::smallvec;
+use smallvec::SmallVec;
 
 use super::ops::{Ops, Values, by_kind};
 
 /// `element` is the element type of the result.
 pub(super) fn lower(b: &mut Builder, intrinsic: I, element: Type, args: &[Value]) -> Values {
     let x = args[0];
-    smallvec![match intrinsic {
+    SmallVec::from([match intrinsic {
         I::Asfloat | I::Asint | I::Asuint | I::Asfloat16 | I::Asint16 | I::Asuint16 => b.bitcast(element, x),
         I::Asdouble => join_words(b, element, x, args[1]),
-        I::SplitDouble => return Values::from_slice(&split_words(b, x)),
+        I::SplitDouble => return Values::from(&split_words(b, x)),
         I::Countbits => {
             let counts: Values = words(b, x).iter().map(|&word| b.shaped(S::BitCount, Type::U32, &[word])).collect();
             let count = b.reduce(S::IAdd, &counts);
@@ -35,7 +35,7 @@ pub(super) fn lower(b: &mut Builder, intrinsic: I, element: Type, args: &[Value]
             b.emit(G::PackHalf2x16, Type::U32, &[pair])
         }),
         _ => unreachable!("{intrinsic:?} does not work on bits"),
-    }]
+    }])
 }
 
 /// 64-bit values from their low and high words.
@@ -63,9 +63,9 @@ pub(super) fn split_words(b: &mut Builder, x: Value) -> [Value; 2] {
 /// Integers as one 32-bit word, or as a low and a high one.
 fn words(b: &mut Builder, x: Value) -> Values {
     match b.bit_width(b.element_of(x)) {
-        64 => Values::from_slice(&split_words(b, x)),
-        32 => smallvec![x],
-        _ => smallvec![b.resize(Type::U32, x)],
+        64 => Values::from(&split_words(b, x)),
+        32 => SmallVec::from([x]),
+        _ => SmallVec::from([b.resize(Type::U32, x)]),
     }
 }
 

@@ -6,7 +6,7 @@
 use hlsl_sema::intrinsics::Intrinsic as I;
 use hlsl_sema::types::{Scalar, Type as HlslType};
 use hlslc_ir::{Builder, Type, TypeKind, Value, spirv::Op as S};
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::Call;
 use super::atomic::atomic;
@@ -23,13 +23,13 @@ use crate::place::{Place, Repr};
 const MAX_SCALARS: u64 = 1 << 16;
 
 /// The byte offset of each scalar of a value, in the order of its parts.
-type Offsets = SmallVec<[u32; 16]>;
+type Offsets = SmallVec<u32, 16>;
 
 pub(super) fn lower(cx: &mut Context, call: &Call) -> Lowered<Values> {
     let block = cx.buffer_pointer(call.receiver())?;
     if call.intrinsic == I::ByteDimensions {
         let words = length(&mut cx.b, block);
-        return Ok(smallvec![cx.b.with_bits(S::IMul, words, 4)]);
+        return Ok(SmallVec::from([cx.b.with_bits(S::IMul, words, 4)]));
     }
 
     let ty = if call.args.len() > 1 { &call.hir.args[1].ty } else { call.result };
@@ -122,7 +122,7 @@ struct Walk<'a> {
     block: Value,
     address: Value,
     first_word: Value,
-    offsets: smallvec::IntoIter<[u32; 16]>,
+    offsets: smallvec::IntoIter<u32, 16>,
 }
 
 impl Walk<'_> {
@@ -190,11 +190,11 @@ impl Walk<'_> {
         let words: Values = match self.b.kind(ty) {
             TypeKind::Bool => {
                 let (zero, one) = (self.b.const_u32(0), self.b.const_u32(1));
-                smallvec![self.b.select(value, one, zero)]
+                SmallVec::from([self.b.select(value, one, zero)])
             }
             _ if self.b.bit_width(ty) == 16 => return self.store_half(offset, value),
-            _ if self.b.bit_width(ty) == 64 => Values::from_slice(&split_words(self.b, value)),
-            _ => smallvec![self.b.bitcast(Type::U32, value)],
+            _ if self.b.bit_width(ty) == 64 => Values::from(&split_words(self.b, value)),
+            _ => SmallVec::from([self.b.bitcast(Type::U32, value)]),
         };
         for (word, extra) in words.into_iter().zip([0, 4]) {
             let pointer = self.word(offset.wrapping_add(extra));

@@ -4,7 +4,7 @@ use hlsl_sema::intrinsics::{Intrinsic as I, Role, has_levels};
 use hlsl_sema::types::{Scalar, Type as HlslType};
 use hlslc_ir::spirv::{Dim, Op as S, StorageClass};
 use hlslc_ir::{Builder, ImageType, Type, TypeKind, Value};
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::image_access::{Access, bare_image, image_type, texel_type};
 use super::ops::{Ops, Values};
@@ -22,7 +22,7 @@ pub(super) fn lower(cx: &mut Context, call: &Call) -> Lowered<Values> {
     let image = bare_image(b, texture);
     let (mut access, position) = Access::new(call.intrinsic.roles(kind), &call.args, !call.places.is_empty());
     let position = match (call.intrinsic, position) {
-        (I::GetSamplePosition, _) => return Ok(smallvec![sample_position::lower(b, image, call.args[0])]),
+        (I::GetSamplePosition, _) => return Ok(SmallVec::from([sample_position::lower(b, image, call.args[0])])),
         (I::BufferDimensions | I::ImageDimensions | I::MipDimensions, _) => {
             return Ok(dimensions(b, image, access.level, call.intrinsic.roles(kind)));
         }
@@ -66,7 +66,7 @@ fn has_mip_levels(image: ImageType) -> bool {
 }
 
 fn dimensions(b: &mut Builder, image: Value, level: Option<Value>, roles: impl Iterator<Item = Role>) -> Values {
-    let roles: SmallVec<[Role; 6]> = roles.collect();
+    let roles: SmallVec<Role, 6> = roles.collect();
     let is_size = |role: &&Role| matches!(role, Role::Width | Role::Height | Role::Depth | Role::Layers);
     let ty = b.vector_type(Type::U32, roles.iter().filter(is_size).count() as u32);
     let size = if has_mip_levels(image_type(b, b.ty(image))) {
@@ -116,12 +116,12 @@ pub(crate) fn write_texel(cx: &mut Context, texel: &Texel, value: Typed) -> Lowe
     // Vulkan wants a value for each channel of the format. As in DXIL, the first stands in for those that are missing.
     let channels = interface::channel_count(format);
     let components = if channels > count && !cx.options.is_glslang() {
-        let lanes: SmallVec<[u32; 4]> = (0..channels).map(|lane| if lane < count { lane.into() } else { 0 }).collect();
+        let lanes: SmallVec<u32, 4> = (0..channels).map(|lane| if lane < count { lane.into() } else { 0 }).collect();
         cx.b.swizzle(components, &lanes)
     } else {
         components
     };
-    let mut operands = SmallVec::from_slice(&[image, texel.coordinate.value, components]);
+    let mut operands = SmallVec::from(&[image, texel.coordinate.value, components]);
     access.append_operands(&mut cx.b, &mut operands);
     cx.b.emit(S::ImageWrite, Type::VOID, &operands);
     Ok(())

@@ -3,7 +3,7 @@
 use hlsl_sema::intrinsics::Role;
 use hlslc_ir::spirv::{ImageOperands, Op as S};
 use hlslc_ir::{Builder, ImageType, Type, TypeKind, Value};
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::ops::{Ops, Values};
 
@@ -50,7 +50,7 @@ impl Access {
     /// Appends the mask of image operands and their values, if there are any.
     ///
     /// The optimiser marks an offset constant if it folds to one, and otherwise allows it only in a gather.
-    pub fn append_operands(&self, b: &mut Builder, operands: &mut SmallVec<[Value; 8]>) {
+    pub fn append_operands(&self, b: &mut Builder, operands: &mut SmallVec<Value, 8>) {
         let is_zero = |b: &mut Builder, value: Value| {
             let ty = b.ty(value);
             value == b.zero(ty)
@@ -81,14 +81,14 @@ impl Access {
 
     /// Emits the plain or the sparse opcode, and gives the texel and then any status.
     pub fn read(&self, b: &mut Builder, [plain, sparse]: [S; 2], texel: Type, leading: &[Value]) -> Values {
-        let mut operands = SmallVec::from_slice(leading);
+        let mut operands = SmallVec::from(leading);
         self.append_operands(b, &mut operands);
         if !self.is_sparse {
-            return smallvec![b.emit(plain, texel, &operands)];
+            return SmallVec::from([b.emit(plain, texel, &operands)]);
         }
         let ty = b.tuple_type(&[Type::U32, texel]);
         let pair = b.emit(sparse, ty, &operands);
-        smallvec![b.extract(pair, 1), b.extract(pair, 0)]
+        SmallVec::from([b.extract(pair, 1), b.extract(pair, 0)])
     }
 }
 

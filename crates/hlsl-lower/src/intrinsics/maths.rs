@@ -2,7 +2,7 @@
 
 use hlsl_sema::intrinsics::Intrinsic as I;
 use hlslc_ir::{Builder, GlslOp as G, Op, Type, Value, spirv::Op as S};
-use smallvec::smallvec;
+use smallvec::SmallVec;
 
 use super::ops::{Ops, Values, by_kind};
 
@@ -11,15 +11,15 @@ use super::ops::{Ops, Values, by_kind};
 pub(super) fn lower(b: &mut Builder, intrinsic: I, element: Type, args: &[Value], handles_nan: bool) -> Values {
     let x = args[0];
     if let Some(op) = instruction(b, intrinsic, x, handles_nan) {
-        return smallvec![b.same(op, args)];
+        return SmallVec::from([b.same(op, args)]);
     }
     let ty = b.ty(x);
-    smallvec![match intrinsic {
+    SmallVec::from([match intrinsic {
         I::Abs => x,
         I::Clamp => clamp(b, x, args[1], args[2], handles_nan),
         I::Frexp => return frexp(b, x),
         I::Modf => return split(b, G::ModfStruct, x, ty),
-        I::Sincos => return smallvec![b.same(G::Sin, args), b.same(G::Cos, args)],
+        I::Sincos => return SmallVec::from([b.same(G::Sin, args), b.same(G::Cos, args)]),
         I::Isinf => b.test(S::IsInf, args),
         I::Isnan => b.test(S::IsNan, args),
         I::Isfinite => {
@@ -54,7 +54,7 @@ pub(super) fn lower(b: &mut Builder, intrinsic: I, element: Type, args: &[Value]
         I::Sign => sign(b, element, x),
         I::Smoothstep => smoothstep(b, x, args[1], args[2]),
         _ => unreachable!("{intrinsic:?} is not component-wise maths"),
-    }]
+    }])
 }
 
 /// The intrinsics that are one instruction with the type of its operands.
@@ -157,7 +157,7 @@ fn frexp(b: &mut Builder, x: Value) -> Values {
     let count = b.lanes(b.ty(x)).1;
     let integers = b.vector_type(Type::I32, count);
     let parts = split(b, G::FrexpStruct, x, integers);
-    smallvec![parts[0], b.emit(S::ConvertSToF, b.ty(x), &parts[1..])]
+    SmallVec::from([parts[0], b.emit(S::ConvertSToF, b.ty(x), &parts[1..])])
 }
 
 /// A normal number's exponent is neither all zeros nor all ones.
@@ -191,7 +191,7 @@ fn sign(b: &mut Builder, element: Type, x: Value) -> Value {
 /// `all` and `any` of a scalar, vector or matrix of any type.
 pub(super) fn all_or_any(b: &mut Builder, is_all: bool, x: Value) -> Value {
     let (across_lanes, across_rows) = if is_all { (S::All, S::LogicalAnd) } else { (S::Any, S::LogicalOr) };
-    let rows = if b.is_matrix(x) { b.parts(x) } else { smallvec![x] };
+    let rows = if b.is_matrix(x) { b.parts(x) } else { SmallVec::from([x]) };
     let rows: Values = rows.into_iter().map(|row| is_non_zero(b, row)).collect();
     let truth = b.reduce(across_rows, &rows);
     if b.ty(truth) == Type::BOOL { truth } else { b.emit(across_lanes, Type::BOOL, &[truth]) }

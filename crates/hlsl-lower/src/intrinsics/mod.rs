@@ -30,7 +30,7 @@ use hlsl_sema::intrinsics::{Family, Intrinsic};
 use hlsl_sema::types::{ObjectKind, Type};
 use hlslc_ir::spirv::{BuiltIn, Op as S};
 use hlslc_ir::{self as ir, Flags, Value};
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 pub(crate) use image::{read_texel, write_texel};
 use ops::{Ops, Values, by_rows};
@@ -52,7 +52,7 @@ struct Call<'a> {
     /// The arguments that are passed as values, in order.
     args: Values,
     /// The other arguments, in order.
-    places: SmallVec<[Place; 1]>,
+    places: SmallVec<Place, 1>,
 }
 
 impl Call<'_> {
@@ -114,22 +114,22 @@ fn dispatch(cx: &mut Context, call: &Call) -> Lowered<Values> {
         Family::Maths => {
             by_rows(b, args, |b, args| maths::lower(b, intrinsic, element, args, !options.finite_math_only))
         }
-        Family::Logic => smallvec![maths::all_or_any(b, intrinsic == Intrinsic::All, args[0])],
-        Family::Linear => smallvec![linear::lower(b, intrinsic, call.ty, &call.hir.args[0].ty, args)],
-        Family::Packed => smallvec![packed::lower(b, intrinsic, call.ty, args)],
+        Family::Logic => SmallVec::from([maths::all_or_any(b, intrinsic == Intrinsic::All, args[0])]),
+        Family::Linear => SmallVec::from([linear::lower(b, intrinsic, call.ty, &call.hir.args[0].ty, args)]),
+        Family::Packed => SmallVec::from([packed::lower(b, intrinsic, call.ty, args)]),
         Family::Bits => by_rows(b, args, |b, args| bits::lower(b, intrinsic, element, args)),
         Family::Barrier => barrier::lower(cx, intrinsic, args).map(|()| Values::new())?,
         Family::Wave => lower_wave(cx, call)?,
         Family::Pixel => pixel::lower(cx, call)?,
-        Family::Atomic => smallvec![atomic::lower(cx, call)?],
+        Family::Atomic => SmallVec::from([atomic::lower(cx, call)?]),
         Family::Ray => ray::lower(cx, call)?,
         Family::RayQuery => {
             let query = cx.pointer(call.receiver())?;
             let flags = call.receiver().ty.as_object().and_then(|object| object.int_arg(0)).unwrap_or(0);
-            smallvec![ray_query::lower(&mut cx.b, intrinsic, call.ty, query, flags as u32, args)]
+            SmallVec::from([ray_query::lower(&mut cx.b, intrinsic, call.ty, query, flags as u32, args)])
         }
         Family::Sampling => sampling::lower(cx, call)?,
-        Family::LegacySampling => smallvec![sampling::lower_legacy(cx, call)?],
+        Family::LegacySampling => SmallVec::from([sampling::lower_legacy(cx, call)?]),
         Family::Image => image::lower(cx, call)?,
         Family::ByteBuffer => byte_buffer::lower(cx, call)?,
         Family::StructuredBuffer => structured_buffer::lower(cx, call)?,
@@ -141,7 +141,7 @@ fn dispatch(cx: &mut Context, call: &Call) -> Lowered<Values> {
         }
         Family::Later => return Err(cx.error("work graphs, and Shader Model 6.9 and later, are not supported")),
         Family::Vk => vk::lower(cx, call)?,
-        Family::Miscellany => smallvec![miscellany(b, call)],
+        Family::Miscellany => SmallVec::from([miscellany(b, call)]),
         Family::Unsupported => return Err(cx.error(format!("Vulkan has no equivalent of '{}'", intrinsic.name()))),
     })
 }
@@ -158,10 +158,10 @@ fn lower_wave(cx: &mut Context, call: &Call) -> Lowered<Values> {
     let built_in = match intrinsic {
         Intrinsic::WaveGetLaneCount => BuiltIn::SubgroupSize,
         Intrinsic::WaveGetLaneIndex => BuiltIn::SubgroupLocalInvocationId,
-        Intrinsic::WaveMatch => return Ok(smallvec![wave::matching_lanes(b, call.args[0])]),
-        _ => return Ok(by_rows(b, &call.args, |b, args| smallvec![wave::lower(b, options, intrinsic, args)])),
+        Intrinsic::WaveMatch => return Ok(SmallVec::from([wave::matching_lanes(b, call.args[0])])),
+        _ => return Ok(by_rows(b, &call.args, |b, args| SmallVec::from([wave::lower(b, options, intrinsic, args)]))),
     };
-    Ok(smallvec![interface::built_in(cx, built_in, call.result)?.value])
+    Ok(SmallVec::from([interface::built_in(cx, built_in, call.result)?.value]))
 }
 
 fn lower_stage_output(cx: &mut Context, call: &Call) -> Lowered<()> {
@@ -186,7 +186,7 @@ fn miscellany(b: &mut ir::Builder, call: &Call) -> Value {
         }
         _ => {
             let mut operands = call.args.clone();
-            operands.insert_from_slice(0, &[b.ext_set("NonSemantic.DebugPrintf"), DEBUG_PRINTF]);
+            operands.insert_from_slice_copy(0, &[b.ext_set("NonSemantic.DebugPrintf"), DEBUG_PRINTF]);
             b.emit(S::ExtInst, ir::Type::VOID, &operands)
         }
     }

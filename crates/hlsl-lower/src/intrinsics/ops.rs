@@ -4,7 +4,7 @@ use hlslc_ir::{Builder, Op, Type, TypeKind, Value, spirv::Op as S};
 use smallvec::SmallVec;
 
 /// A few values. As the outcome of an intrinsic: its result if it has one, then its `out` arguments.
-pub(super) type Values = SmallVec<[Value; 4]>;
+pub(super) type Values = SmallVec<Value, 4>;
 
 pub(super) trait Ops {
     /// An instruction with the type of its first operand.
@@ -76,7 +76,7 @@ impl Ops for Builder {
     fn parts(&mut self, value: Value) -> Values {
         match self.part_count(self.ty(value)) {
             Some(count) => (0..count).map(|index| self.extract(value, index)).collect(),
-            None => Values::from_slice(&[value]),
+            None => Values::from(&[value]),
         }
     }
 
@@ -117,7 +117,7 @@ pub(super) fn by_rows(
 ) -> Values {
     let rows = args.first().filter(|&&first| b.is_matrix(first)).and_then(|&first| b.part_count(b.ty(first)));
     let Some(rows) = rows else { return each(b, args) };
-    let mut outcomes = SmallVec::<[Values; 4]>::new();
+    let mut outcomes = SmallVec::<Values, 4>::new();
     for row in 0..rows {
         let args: Values = args.iter().map(|&arg| if b.is_matrix(arg) { b.extract(arg, row) } else { arg }).collect();
         outcomes.push(each(b, &args));

@@ -86,7 +86,7 @@ fn masked_differences(b: &mut Builder, reference: Value, source: Value, sums: Va
     let [wanted, low, high] = [reference, words[0], words[1]].map(|x| unpack(b, Type::U32, S::ShiftRightLogical, x));
     let ty = b.ty(sums);
     let zero = b.zero(ty);
-    let mut terms: Values = Values::from_slice(&[sums]);
+    let mut terms: Values = Values::from(&[sums]);
     for byte in 0..4 {
         let wanted = b.swizzle(wanted, &[byte; 4]);
         let window = b.shuffle(low, high, &[byte, byte + 1, byte + 2, byte + 3]);

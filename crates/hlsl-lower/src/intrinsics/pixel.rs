@@ -3,7 +3,7 @@
 use hlsl_sema::intrinsics::Intrinsic as I;
 use hlslc_ir::spirv::{BuiltIn, Op as S};
 use hlslc_ir::{Builder, Flags, GlslOp as G, Op, Type, Value};
-use smallvec::smallvec;
+use smallvec::SmallVec;
 
 use super::Call;
 use super::maths::all_or_any;
@@ -22,14 +22,18 @@ pub(super) fn lower(cx: &mut Context, call: &Call) -> Lowered<Values> {
         I::DdyFine => S::DPdyFine,
         I::Fwidth => S::Fwidth,
         I::Clip => return clip(cx, call.args[0]),
-        I::IsHelperLane => return Ok(smallvec![is_helper(cx, call)?]),
+        I::IsHelperLane => return Ok(SmallVec::from([is_helper(cx, call)?])),
         I::GetAttributeAtVertex => {
-            return Ok(by_rows(&mut cx.b, &call.args, |b, args| smallvec![b.same(Op::AtVertex, args)]));
+            return Ok(by_rows(&mut cx.b, &call.args, |b, args| SmallVec::from([b.same(Op::AtVertex, args)])));
         }
-        _ => return Ok(by_rows(&mut cx.b, &call.args, |b, args| smallvec![interpolate(b, call.intrinsic, args)])),
+        _ => {
+            return Ok(by_rows(&mut cx.b, &call.args, |b, args| {
+                SmallVec::from([interpolate(b, call.intrinsic, args)])
+            }));
+        }
     };
     interface::use_derivatives(cx)?;
-    Ok(by_rows(&mut cx.b, &call.args, |b, args| smallvec![derivative(b, op, args[0])]))
+    Ok(by_rows(&mut cx.b, &call.args, |b, args| SmallVec::from([derivative(b, op, args[0])])))
 }
 
 /// SPIR-V differentiates only 32-bit floats.
@@ -48,7 +52,7 @@ fn clip(cx: &mut Context, x: Value) -> Lowered<Values> {
     let negative = by_rows(b, &[x], |b, row| {
         let ty = b.ty(row[0]);
         let zero = b.zero(ty);
-        smallvec![b.test(S::FOrdLessThan, &[row[0], zero])]
+        SmallVec::from([b.test(S::FOrdLessThan, &[row[0], zero])])
     });
     let is_clipped = all_or_any(b, false, negative[0]);
     let branch = b.begin_if(is_clipped, Flags::empty());

@@ -4,7 +4,7 @@ use hlsl_sema::intrinsics::Intrinsic as I;
 use hlsl_sema::types::{Scalar, Type as HlslType};
 use hlslc_ir::spirv::{BuiltIn, Decoration, Op as S, StorageClass};
 use hlslc_ir::{Builder, Type, Value};
-use smallvec::smallvec;
+use smallvec::SmallVec;
 
 use super::ops::{Ops, Values};
 use super::{Call, linear};
@@ -15,7 +15,7 @@ pub(super) fn lower(cx: &mut Context, call: &Call) -> Lowered<Values> {
     let is_nv = cx.options.requests_extension("SPV_NV_ray_tracing");
     let pick = |nv, khr| if is_nv { nv } else { khr };
     let (b, args) = (&mut cx.b, &call.args[..]);
-    Ok(smallvec![match call.intrinsic {
+    Ok(SmallVec::from([match call.intrinsic {
         I::AcceptHitAndEndSearch => b.emit(pick(S::TerminateRayNV, S::TerminateRayKHR), Type::VOID, &[]),
         I::IgnoreHit => b.emit(pick(S::IgnoreIntersectionNV, S::IgnoreIntersectionKHR), Type::VOID, &[]),
         I::ReportHit => {
@@ -23,7 +23,7 @@ pub(super) fn lower(cx: &mut Context, call: &Call) -> Lowered<Values> {
             b.emit(S::ReportIntersectionKHR, Type::BOOL, &args[..2])
         }
         I::TraceRay => {
-            let mut operands = Values::from_slice(&args[..6]);
+            let mut operands = Values::from(&args[..6]);
             operands.extend(b.parts(args[6]));
             run_shader(cx, call, pick(S::TraceNV, S::TraceRayKHR), StorageClass::RayPayloadKHR, operands)?
         }
@@ -32,7 +32,7 @@ pub(super) fn lower(cx: &mut Context, call: &Call) -> Lowered<Values> {
             run_shader(cx, call, op, StorageClass::CallableDataKHR, call.args.clone())?
         }
         intrinsic => system_value(cx, built_in(intrinsic, is_nv), call.result)?,
-    }])
+    }]))
 }
 
 fn built_in(intrinsic: I, is_nv: bool) -> BuiltIn {

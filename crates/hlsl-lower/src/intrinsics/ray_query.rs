@@ -29,7 +29,7 @@ pub(super) fn lower(b: &mut Builder, intrinsic: I, ty: Type, query: Value, fixed
 
 fn start(b: &mut Builder, query: Value, fixed_flags: u32, args: &[Value]) -> Value {
     let flags = b.with_bits(S::BitwiseOr, args[1], fixed_flags.into());
-    let mut operands = Values::from_slice(&[query, args[0], flags, args[2]]);
+    let mut operands = Values::from(&[query, args[0], flags, args[2]]);
     operands.extend(b.parts(args[3]));
     b.emit(S::RayQueryInitializeKHR, Type::VOID, &operands)
 }

@@ -3,7 +3,7 @@
 use hlsl_sema::intrinsics::Intrinsic as I;
 use hlslc_ir::spirv::{Dim, Op as S};
 use hlslc_ir::{Builder, Type, TypeKind, Value};
-use smallvec::smallvec;
+use smallvec::SmallVec;
 
 use super::Call;
 use super::image::from_texel;
@@ -44,7 +44,7 @@ fn level_of_detail(cx: &mut Context, image: Value, location: Value, which: u32) 
     let b = &mut cx.b;
     let ty = b.vector_type(Type::F32, 2);
     let levels = b.emit(S::ImageQueryLod, ty, &[image, location]);
-    Ok(smallvec![b.extract(levels, which)])
+    Ok(SmallVec::from([b.extract(levels, which)]))
 }
 
 fn sample(cx: &mut Context, image: Value, location: Value, mut access: Access) -> Lowered<Values> {
@@ -90,7 +90,12 @@ fn gather(b: &mut Builder, image: Value, location: Value, component: i32, access
     // SPIR-V takes four offsets only as constants, so each lane gets a gather of its own.
     let (mut lanes, mut outcome) = (Values::new(), Values::new());
     for (lane, &offset) in (0..).zip(&access.offsets) {
-        outcome = Access { offsets: smallvec![offset], ..access.clone() }.read(b, ops, texel, &[image, location, last]);
+        outcome = Access { offsets: SmallVec::from([offset]), ..access.clone() }.read(
+            b,
+            ops,
+            texel,
+            &[image, location, last],
+        );
         lanes.push(b.extract(outcome[0], lane));
     }
     outcome[0] = b.join(&lanes);
@@ -115,7 +120,7 @@ pub(super) fn lower_legacy(cx: &mut Context, call: &Call) -> Lowered<Value> {
     if image_type(b, b.ty(image)).dim != dim {
         return Err(cx.error(format!("'{name}' does not take a sampler of these dimensions")));
     }
-    let mut access = Access { gradients: Values::from_slice(&call.args[2..]), ..Access::default() };
+    let mut access = Access { gradients: Values::from(&call.args[2..]), ..Access::default() };
     if b.lanes(b.ty(location)).1 == 4 {
         let last = b.extract(location, 3);
         location = b.swizzle(location, lanes);

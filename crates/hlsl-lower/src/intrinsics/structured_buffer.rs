@@ -3,7 +3,7 @@
 use hlsl_sema::hir::{Body, ExprId, ExprKind, IntrinsicCall};
 use hlsl_sema::intrinsics::Intrinsic as I;
 use hlslc_ir::{Builder, Type, TypeKind, Value, spirv::Op as S};
-use smallvec::smallvec;
+use smallvec::SmallVec;
 
 use super::Call;
 use super::atomic::atomic;
@@ -21,10 +21,10 @@ pub(super) fn lower(cx: &mut Context, call: &Call) -> Lowered<Values> {
             let TypeKind::RuntimeArray { stride, .. } = *b.kind(b.part_type(b.pointee(block), 0)) else {
                 unreachable!("a structured buffer is a runtime array")
             };
-            smallvec![length(b, block), b.const_u32(stride.unwrap_or(0))]
+            SmallVec::from([length(b, block), b.const_u32(stride.unwrap_or(0))])
         }
-        I::IncrementCounter => smallvec![step_counter(cx, buffer, S::AtomicIAdd)?],
-        I::DecrementCounter => smallvec![step_counter(cx, buffer, S::AtomicISub)?],
+        I::IncrementCounter => SmallVec::from([step_counter(cx, buffer, S::AtomicIAdd)?]),
+        I::DecrementCounter => SmallVec::from([step_counter(cx, buffer, S::AtomicISub)?]),
         I::Append => {
             let index = step_counter(cx, buffer, S::AtomicIAdd)?;
             let element = cx.index(buffer.clone(), index)?;
@@ -33,7 +33,7 @@ pub(super) fn lower(cx: &mut Context, call: &Call) -> Lowered<Values> {
         }
         I::Consume => {
             let element = consume(cx, buffer)?;
-            smallvec![cx.load(&element)?.value]
+            SmallVec::from([cx.load(&element)?.value])
         }
         _ => {
             let element = cx.index(buffer.clone(), call.args[0])?;

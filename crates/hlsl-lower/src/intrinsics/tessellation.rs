@@ -3,7 +3,7 @@
 use hlsl_sema::intrinsics::Intrinsic;
 use hlslc_ir::spirv::{ExecutionMode as Spacing, Op as S};
 use hlslc_ir::{Builder, GlslOp as G, Value};
-use smallvec::smallvec;
+use smallvec::SmallVec;
 
 use super::ops::{Ops, Values};
 
@@ -15,7 +15,7 @@ pub(super) fn lower(b: &mut Builder, intrinsic: Intrinsic, spacing: Spacing, arg
     let mut factors = Factors { b, spacing };
     let outer = factors.rounded(args[0]);
     if intrinsic == Intrinsic::ProcessIsolineTessFactors {
-        return smallvec![outer, factors.rounded(args[1])];
+        return SmallVec::from([outer, factors.rounded(args[1])]);
     }
     let combine = match intrinsic.name() {
         name if name.ends_with("Max") => Some(G::FMax),
@@ -26,7 +26,7 @@ pub(super) fn lower(b: &mut Builder, intrinsic: Intrinsic, spacing: Spacing, arg
     let b = &*factors.b;
     let is_shared_by_axes = b.lanes(b.ty(args[0])).1 == 4 && b.lanes(b.ty(inner)).1 == 1;
     let inner = if is_shared_by_axes { factors.b.splat(inner, 2) } else { inner };
-    smallvec![outer, factors.rounded(inner), inner]
+    SmallVec::from([outer, factors.rounded(inner), inner])
 }
 
 struct Factors<'a> {

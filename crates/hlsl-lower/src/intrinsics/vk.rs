@@ -4,7 +4,7 @@ use hlsl_sema::intrinsics::Intrinsic as I;
 use hlsl_sema::types::Type as HlslType;
 use hlslc_ir::spirv::{self, Op as S, Scope, StorageClass};
 use hlslc_ir::{ExecutionMode, Value};
-use smallvec::smallvec;
+use smallvec::SmallVec;
 
 use super::Call;
 use super::ops::Values;
@@ -24,7 +24,7 @@ pub(super) fn lower(cx: &mut Context, call: &Call) -> Lowered<Values> {
         }
         I::RawBufferLoad => {
             let place = raw_place(cx, call, call.result, 1)?;
-            smallvec![cx.load(&place)?.value]
+            SmallVec::from([cx.load(&place)?.value])
         }
         I::RawBufferStore => {
             let value = call.typed(1);
@@ -37,10 +37,10 @@ pub(super) fn lower(cx: &mut Context, call: &Call) -> Lowered<Values> {
             if ![Scope::Device as u32, Scope::Subgroup as u32].contains(&scope) {
                 return Err(cx.error("the scope must be vk::DeviceScope or vk::SubgroupScope"));
             }
-            smallvec![cx.b.emit(S::ReadClockKHR, call.ty, &call.args)]
+            SmallVec::from([cx.b.emit(S::ReadClockKHR, call.ty, &call.args)])
         }
         _ if cx.b.ty(call.args[0]) == call.ty => call.args.clone(),
-        _ => smallvec![cx.b.emit(S::Bitcast, call.ty, &call.args)],
+        _ => SmallVec::from([cx.b.emit(S::Bitcast, call.ty, &call.args)]),
     })
 }
 
@@ -53,7 +53,7 @@ fn execution_mode(cx: &mut Context, call: &Call) -> Lowered<ExecutionMode> {
     let number = constant(cx, call.args[0], "the execution mode")?;
     let mode =
         spirv::ExecutionMode::from_u32(number).ok_or_else(|| cx.error(format!("{number} is not an execution mode")))?;
-    let mut operands = Values::from_slice(&call.args[1..]);
+    let mut operands = Values::from(&call.args[1..]);
     for operand in &mut operands {
         if call.intrinsic == I::ExecutionMode || !operand.is_item() {
             let word = constant(cx, *operand, "an operand of an execution mode")?;

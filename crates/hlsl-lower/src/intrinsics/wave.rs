@@ -71,19 +71,19 @@ fn arithmetic(intrinsic: I) -> Option<([S; 3], Group)> {
 /// `WaveMatch`: the lanes that agree on every row of `x`.
 pub(super) fn matching_lanes(b: &mut Builder, x: Value) -> Value {
     let ty = b.vector_type(Type::U32, 4);
-    let rows = if b.is_matrix(x) { b.parts(x) } else { Values::from_slice(&[x]) };
+    let rows = if b.is_matrix(x) { b.parts(x) } else { Values::from(&[x]) };
     let masks: Values = rows.iter().map(|&row| b.emit(S::GroupNonUniformPartitionEXT, ty, &[row])).collect();
     b.reduce(S::BitwiseAnd, &masks)
 }
 
 fn subgroup(b: &mut Builder, op: S, ty: Type, args: &[Value]) -> Value {
-    let mut operands = Values::from_slice(args);
+    let mut operands = Values::from(args);
     operands.insert(0, b.const_u32(Scope::Subgroup as u32));
     b.emit(op, ty, &operands)
 }
 
 fn grouped(b: &mut Builder, op: S, ty: Type, group: Group, args: &[Value]) -> Value {
-    let mut operands = Values::from_slice(args);
+    let mut operands = Values::from(args);
     operands.insert(0, Value::literal(group as u32));
     subgroup(b, op, ty, &operands)
 }

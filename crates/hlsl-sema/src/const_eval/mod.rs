@@ -2,7 +2,7 @@
 
 mod scalar;
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 pub use scalar::convert;
 pub(crate) use scalar::widen;
@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// A constant's scalars, in flattened order.
-pub(crate) type Values = SmallVec<[Value; 4]>;
+pub(crate) type Values = SmallVec<Value, 4>;
 
 /// Deeper expressions are left to run time. Scalar arithmetic is folded as it is checked, so it never gets here.
 const MAX_DEPTH: u32 = 128;
@@ -75,7 +75,7 @@ impl<'a> Evaluator<'a> {
     fn values(self, id: ExprId) -> Option<Values> {
         let (inner, expr) = (self.deeper()?, &self.body[id]);
         match &expr.kind {
-            ExprKind::Literal(value) => Some(smallvec![*value]),
+            ExprKind::Literal(value) => Some(SmallVec::from([*value])),
             _ if expr.ty.flat_len() > MAX_SCALARS_PER_NODE * self.body.exprs.len() as u64 => None,
             ExprKind::Field { .. } | ExprKind::Index { .. } => inner.part(id, 0, expr.ty.flat_len()),
             ExprKind::Swizzle { base, components } => {
@@ -88,7 +88,7 @@ impl<'a> Evaluator<'a> {
             ExprKind::Binary { op, lhs, rhs } => inner.pairwise(*lhs, *rhs, |a, b, scalar| binary(*op, a, b, scalar)),
             ExprKind::ShortCircuit { op, lhs, rhs } => {
                 let decides = (inner.integer(*lhs)? != 0) == (*op == BinaryOp::Or);
-                if decides { Some(smallvec![Value::Bool(*op == BinaryOp::Or)]) } else { inner.values(*rhs) }
+                if decides { Some(SmallVec::from([Value::Bool(*op == BinaryOp::Or)])) } else { inner.values(*rhs) }
             }
             ExprKind::Conditional { condition, then, otherwise } => {
                 inner.values(if inner.integer(*condition)? != 0 { *then } else { *otherwise })
@@ -99,14 +99,14 @@ impl<'a> Evaluator<'a> {
             ExprKind::Construct(operands) => inner.constructed(&self.body[*operands], &expr.ty),
             ExprKind::Intrinsic(call) => inner.intrinsic(call),
             ExprKind::Fragment(fragment) => Evaluator { body: &fragment.body, ..inner }.values(fragment.root),
-            _ => self.stored(id).map(|constant| Values::from_slice(constant)),
+            _ => self.stored(id).map(|constant| Values::from(&**constant)),
         }
     }
 
     /// `len` scalars of an expression from `start` on. One element of a large table is read without copying the rest.
     fn part(self, id: ExprId, start: u64, len: u64) -> Option<Values> {
         let inner = self.deeper()?;
-        let slice = |all: &[Value]| all.get(start as usize..(start + len) as usize).map(Values::from_slice);
+        let slice = |all: &[Value]| all.get(start as usize..(start + len) as usize).map(Values::from);
         match self.body[id].kind {
             ExprKind::Field { base, index } => {
                 let before = self.body[base].ty.as_struct()?.fields.get(..index as usize)?;
@@ -169,7 +169,7 @@ impl<'a> Evaluator<'a> {
         {
             return Some(values);
         }
-        let mut sources = SmallVec::<[(Value, Leaf); 4]>::new();
+        let mut sources = SmallVec::<(Value, Leaf), 4>::new();
         for &operand in operands {
             sources.extend(self.values(operand)?.into_iter().zip(leaves(&self.body[operand].ty)));
         }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use hlsl_syntax::ast::{self, Annotation};
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 use smol_str::{SmolStr, StrExt, format_smolstr};
 
 use crate::{
@@ -28,7 +28,7 @@ pub(crate) enum Target {
     OtherStatement = b'-',
 }
 
-type Args = SmallVec<[AttributeArg; 3]>;
+type Args = SmallVec<AttributeArg, 3>;
 
 impl Checker<'_> {
     pub(crate) fn attributes<'t>(
@@ -57,7 +57,11 @@ impl Checker<'_> {
         let (name, loc) = (token.text().to_ascii_lowercase_smolstr(), self.loc(token.offset()));
         let name = match node.namespace().map(ast::Token::text) {
             Some("spv") => {
-                return Some(Attribute { kind: AttributeKind::Spv, args: smallvec![AttributeArg::String(name)], loc });
+                return Some(Attribute {
+                    kind: AttributeKind::Spv,
+                    args: SmallVec::from([AttributeArg::String(name)]),
+                    loc,
+                });
             }
             Some(namespace) => format_smolstr!("{namespace}::{name}"),
             None => name,
@@ -186,7 +190,7 @@ impl Checker<'_> {
             number = self.integer_constant(subscript, "a register's subscript")?.wrapping_add(number);
         }
         let mut args: Args =
-            smallvec![AttributeArg::String(class), AttributeArg::Int(number), AttributeArg::Int(space)];
+            SmallVec::from([AttributeArg::String(class), AttributeArg::Int(number), AttributeArg::Int(space)]);
         args.extend(profile);
         Some(args)
     }
@@ -200,7 +204,7 @@ impl Checker<'_> {
             self.error(node.offset(), "packoffset takes a register and an optional component, such as 'c2.y'");
             return None;
         };
-        Some(smallvec![AttributeArg::Int(i64::from(register) * 16 + component as i64 * 4)])
+        Some(SmallVec::from([AttributeArg::Int(i64::from(register) * 16 + component as i64 * 4)]))
     }
 
     /// Adds glslang's `layout(...)` qualifiers, as the `vk::` attributes that mean the same where there are such.

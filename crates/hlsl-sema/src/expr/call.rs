@@ -29,7 +29,7 @@ pub(super) struct CallSite<'a> {
     pub(super) receiver: Option<ExprId>,
     pub(super) template_args: Option<Vec<TemplateArg>>,
     pub(super) args: Operands,
-    pub(super) types: SmallVec<[Type; 4]>,
+    pub(super) types: SmallVec<Type, 4>,
 }
 
 impl Checker<'_> {
@@ -302,7 +302,7 @@ impl Checker<'_> {
                     return None;
                 }
             };
-        let mut args = SmallVec::<[Argument; 4]>::new();
+        let mut args = SmallVec::<Argument, 4>::new();
         let compares_unsigned =
             matches!(intrinsic, Intrinsic::ByteMin | Intrinsic::ByteMax) && self.is_natural_literal(site.args[1]);
         for (&arg, intrinsics::Parameter { ty, mode }) in site.args.iter().zip(parameters) {

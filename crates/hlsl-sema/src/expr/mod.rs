@@ -30,7 +30,7 @@ use crate::{
 };
 
 /// The checked arguments of a call or constructor.
-type Operands = SmallVec<[ExprId; 8]>;
+type Operands = SmallVec<ExprId, 8>;
 
 impl Checker<'_> {
     /// Checks an expression whose context will convert it, so the result may have a literal type.

@@ -72,7 +72,7 @@ impl Checker<'_> {
 
     /// Checks `a + b + c + ...` in a loop, since such a tree can be deep on its left.
     pub(super) fn binary_chain(&mut self, binary: ast::Binary<'_>) -> ExprId {
-        let mut links = SmallVec::<[ast::Binary<'_>; 4]>::new();
+        let mut links = SmallVec::<ast::Binary<'_>, 4>::new();
         let mut first = ast::Expr::Binary(binary);
         while let ast::Expr::Binary(link) = first {
             links.push(link);

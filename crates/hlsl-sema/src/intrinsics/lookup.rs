@@ -8,7 +8,7 @@ use crate::types::Type;
 
 /// The rows that a name stands for, in the order in which they are tried.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Overloads(pub(super) SmallVec<[Intrinsic; 8]>);
+pub struct Overloads(pub(super) SmallVec<Intrinsic, 8>);
 
 impl Overloads {
     /// The rows; there is at least one.
@@ -43,7 +43,7 @@ fn names_where(wanted: impl Fn(Owner) -> bool) -> impl Iterator<Item = &'static 
 }
 
 fn find(name: &str, wanted: impl Fn(Owner) -> bool) -> Option<Overloads> {
-    let rows: SmallVec<_> = (first_bucket(name)..)
+    let rows: SmallVec<_, _> = (first_bucket(name)..)
         .map_while(|bucket| BUCKETS[bucket % BUCKET_COUNT])
         .filter(|row| row.name() == name && wanted(row.row().owner))
         .collect();

@@ -35,7 +35,7 @@ pub struct Resolved {
     /// The row.
     pub intrinsic: Intrinsic,
     /// One for each argument.
-    pub parameters: SmallVec<[Parameter; 4]>,
+    pub parameters: SmallVec<Parameter, 4>,
     /// The type of the result.
     pub result: Type,
     /// Whether only literals chose the result's `float`, so that its context may choose another type.
@@ -209,7 +209,7 @@ impl<'a> Slots<'a> {
         if !self.call.template_args.is_empty() && !descriptors.iter().chain([&self.row.result]).any(is_given) {
             return Err(Fault::Template);
         }
-        let mut parameters = SmallVec::<[Parameter; 4]>::new();
+        let mut parameters = SmallVec::<Parameter, 4>::new();
         for (descriptor, argument) in arguments() {
             let ty = self.decode(descriptor.pattern, argument).ok_or(Fault::Template)?;
             parameters.push(Parameter { ty, mode: descriptor.mode });
@@ -233,7 +233,7 @@ impl<'a> Slots<'a> {
     }
 
     /// One descriptor for each argument, if the row takes that many.
-    fn descriptors(&self) -> Option<SmallVec<[Descriptor; 8]>> {
+    fn descriptors(&self) -> Option<SmallVec<Descriptor, 8>> {
         let count = self.call.arguments.len();
         let mut descriptors = SmallVec::new();
         for parameter in self.row.parameters(self.object) {

@@ -96,8 +96,8 @@ impl Checker<'_> {
                 };
                 let ty = self.specifiers(param.modifiers(), param.ty()).0;
                 let scalar = ty.scalar().filter(|scalar| !scalar.is_float() && ty.flat_len() == 1);
-                let scalar = scalar
-                    .ok_or(Some("a value parameter must be an integer, bool or enum").filter(|_| !ty.is_error()))?;
+                let scalar =
+                    scalar.ok_or((!ty.is_error()).then_some("a value parameter must be an integer, bool or enum"))?;
                 let held = const_eval::convert(Value::Int(value), Scalar::I64, scalar);
                 let canonical = if let Value::Int(converted) = held { converted } else { i64::from(value != 0) };
                 Ok((TemplateArg::Int(canonical), Entity::Constant(ty, held)))

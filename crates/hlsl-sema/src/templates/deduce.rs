@@ -151,7 +151,7 @@ impl<'t> Deduction<'t> {
 impl Checker<'_> {
     /// The template that `path` names, if that takes no instance to find.
     fn template_named(&self, path: ast::Path<'_>) -> Option<Arc<Template>> {
-        let mut names: SmallVec<[_; 4]> = path.segments().map(|segment| segment.name.text()).collect();
+        let mut names: SmallVec<_, 4> = path.segments().map(|segment| segment.name.text()).collect();
         let name = names.pop()?;
         let start = if path.is_global() { Qualifier::Namespace(Scope::default()) } else { Qualifier::Unqualified };
         let qualifier = names.into_iter().try_fold(start, |outer, name| self.plain_qualifier(&outer, name))?;

@@ -1,7 +1,7 @@
 //! Names: what they mean to the grammar, looking past them, and parsing them.
 
 use rustc_hash::FxHashMap;
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::{NameKind, Parser};
 use crate::SyntaxKind::{self, *};
@@ -13,7 +13,7 @@ const MAX_LOOKAHEAD: usize = 512;
 const MAX_CLASSIFIED_DEPTH: usize = 8;
 
 /// The parts of a qualified name, without template arguments. A leading `::` is an empty first part.
-pub(super) type Parts<'a> = SmallVec<[&'a str; 4]>;
+pub(super) type Parts<'a> = SmallVec<&'a str, 4>;
 
 /// The names that are declared in the text being parsed.
 #[derive(Default)]
@@ -199,7 +199,7 @@ impl<'a> Parser<'a> {
     /// Looks past the `>` that matches the `<` that is `ahead`. If that is the first half of a `>>`, stops at it.
     pub(super) fn past_angles(&self, ahead: usize) -> Option<usize> {
         // The name that ends at the last token, and those whose arguments are open.
-        let (mut name, mut open) = (Parts::new(), SmallVec::<[Parts<'a>; 4]>::new());
+        let (mut name, mut open) = (Parts::new(), SmallVec::<Parts<'a>, 4>::new());
         let mut brackets = 0;
         for index in ahead + 1..ahead + MAX_LOOKAHEAD {
             let before = self.nth(index - 1);
@@ -210,8 +210,8 @@ impl<'a> Parser<'a> {
                 RParen | RBracket => brackets -= 1,
                 _ if brackets > 0 => {}
                 Ident if matches!(before, ColonColon | TemplateKw) => name.push(self.nth_text(index)),
-                Ident => name = smallvec![self.nth_text(index)],
-                ColonColon if !matches!(before, Ident | Gt | Shr) => name = smallvec![""],
+                Ident => name = SmallVec::from([self.nth_text(index)]),
+                ColonColon if !matches!(before, Ident | Gt | Shr) => name = SmallVec::from([""]),
                 Lt if before == Ident && self.may_take_args(&name, index, open.len()) => {
                     open.push(std::mem::take(&mut name));
                 }

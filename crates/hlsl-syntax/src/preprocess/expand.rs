@@ -15,7 +15,7 @@ const MAX_SPARE_CAPACITY: usize = 1 << 14;
 pub(super) struct Arguments<'a> {
     /// The arguments as written, then the expansions of those that were needed.
     pub(super) tokens: Vec<Token<'a>>,
-    pub(super) places: SmallVec<[Place; 8]>,
+    pub(super) places: SmallVec<Place, 8>,
 }
 
 /// Where one argument is among [`Arguments::tokens`].

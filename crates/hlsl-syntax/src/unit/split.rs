@@ -144,7 +144,7 @@ impl<'a> Splitter<'a> {
         let first = self.at;
         let (mut tokens, mut bodies) = (Tokens::default(), Vec::new());
         // The offsets in the chunk and in the unit at which each stretch outside the bodies starts.
-        let mut stretches = smallvec::SmallVec::<[(usize, usize); 4]>::from_elem((0, first.byte), 1);
+        let mut stretches = smallvec::SmallVec::<(usize, usize), 4>::from_elem((0, first.byte), 1);
         let mut uncopied = first;
         let mut head = Head { ends_at_brace: is_effect_block(self.text()), ..Head::default() };
         loop {

@@ -21,7 +21,7 @@ use smallvec::SmallVec;
 
 use crate::{Module, Op, Region, Type, Value};
 
-type Values = SmallVec<[Value; 8]>;
+type Values = SmallVec<Value, 8>;
 
 /// Leaves only jumps that SPIR-V allows. This is the last pass.
 pub fn lower_exits(module: &mut Module) {
@@ -145,7 +145,7 @@ fn undefined_like(module: &mut Module, values: &[Value]) -> Values {
 /// Makes exits of `construct` out of `inner`, which are jumps inside it to where the jump after it goes.
 fn absorb(module: &mut Module, construct: Value, inner: &[Value]) {
     let tail = after(module, construct);
-    let carried = Values::from_slice(&module.operands(tail)[1..]);
+    let carried = Values::from(&module.operands(tail)[1..]);
     let results: Values = module.results(construct).collect();
     for exit in jumps(module, construct, Op::Exit) {
         let given = module.operands(exit);
@@ -225,7 +225,7 @@ fn relay_all(module: &mut Module, target: Value, op: Op) {
 /// Makes exits of `obstacle` out of `inner`, which are jumps to one place, and goes there after it if one was taken.
 fn relay(module: &mut Module, obstacle: Value, inner: &[Value]) {
     let (op, to) = (module.op(inner[0]), target(module, inner[0]));
-    let carried = Values::from_slice(&module.operands(inner[0])[1..]);
+    let carried = Values::from(&module.operands(inner[0])[1..]);
     let results: Values = module.results(obstacle).collect();
     let next = after(module, obstacle);
 

@@ -90,7 +90,7 @@ fn pick_in(module: &Module, chain: Value) -> Option<Pick> {
 
 /// Copies `inst` and the steps behind it, with `element` for the picked index.
 fn specialize(b: &mut Builder, inst: Value, pick: Pick, element: u32) -> Value {
-    let mut operands = Values::from_slice(b.operands(inst));
+    let mut operands = Values::from(b.operands(inst));
     for operand in &mut operands {
         if is_step(b, *operand) {
             *operand = specialize(b, *operand, pick, element);

@@ -35,7 +35,7 @@ fn narrow_load(module: &mut Module, extract: Value) -> Option<()> {
     let load = sole_operand(module, extract, 0).filter(|&load| module.op(load) == Op::Spv(S::Load))?;
     let chain = sole_operand(module, load, 0).filter(|&chain| module.op(chain).is_access_chain())?;
     let (class, _) = module.as_pointer(module.ty(chain)).filter(|_| module.operands(load).len() == 1)?;
-    let mut path = Values::from_slice(&module.operands(extract)[1..]);
+    let mut path = Values::from(&module.operands(extract)[1..]);
     path.iter_mut().for_each(|index| *index = module.const_i32(index.payload().cast_signed()));
     module.push_operands(chain, &path);
     module.code[chain].ty = module.pointer_type(class, module.ty(extract));

@@ -10,7 +10,7 @@
 //! locals are in SSA form.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 use spirv::{Decoration, ExecutionModel, Op as S, StorageClass};
 
 use crate::{Effect, Module, Op, Type, TypeKind, Value};
@@ -21,7 +21,7 @@ const MAX_DEPTH: u32 = 64;
 /// The vertices of the triangle that a fragment lies in.
 const VERTICES: u32 = 3;
 
-type Values = SmallVec<[Value; 4]>;
+type Values = SmallVec<Value, 4>;
 
 /// Whether `inst` still has a value where it needs a pointer to an input.
 pub(super) fn is_unresolved(module: &Module, inst: Value) -> bool {
@@ -129,7 +129,7 @@ impl Replay<'_> {
         if let Some(&known) = self.done.get(&value) {
             return Some(known);
         }
-        let (op, mut operands) = (self.module.op(value), Values::from_slice(self.module.operands(value)));
+        let (op, mut operands) = (self.module.op(value), Values::from(self.module.operands(value)));
         let repeated = if op == S::Load.into() && is_input(self.module, operands[0]) {
             if self.module.op(self.request) == Op::AtVertex {
                 self.at_vertex(operands[0])
@@ -157,7 +157,7 @@ impl Replay<'_> {
         let mut indices = Values::new();
         while self.module.op(pointer) == S::AccessChain.into() {
             let operands = self.module.operands(pointer);
-            indices.insert_from_slice(0, &operands[1..]);
+            indices.insert_from_slice_copy(0, &operands[1..]);
             pointer = operands[0];
         }
         *indices.first_mut().filter(|_| has(self.module, pointer, Decoration::PerVertexKHR))? =
@@ -170,8 +170,8 @@ impl Replay<'_> {
         let ty = self.module.pointee(pointer);
         match *self.module.kind(self.module.lanes(ty).0) {
             TypeKind::Float { width: 32 } => {
-                let mut operands: Values = smallvec![pointer];
-                operands.extend_from_slice(&self.module.operands(self.request)[1..]);
+                let mut operands: Values = SmallVec::from([pointer]);
+                operands.extend(&self.module.operands(self.request)[1..]);
                 Some(self.insert(self.module.op(self.request), ty, &operands))
             }
             TypeKind::Int { .. } | TypeKind::Bool => Some(self.insert(S::Load, ty, &[pointer])),

@@ -12,7 +12,7 @@ use crate::{Effect, Flags, Func, Module, Op, Value, ValueMap};
 /// A variable stands for everything that is stored in it.
 fn hidden_flow(module: &Module) -> Vec<(Value, Value)> {
     let mut flow = Vec::new();
-    let mut returns = FxHashMap::<Func, SmallVec<[Value; 2]>>::default();
+    let mut returns = FxHashMap::<Func, SmallVec<Value, 2>>::default();
     let mut calls = Vec::new();
     for function in module.functions() {
         for inst in module.walk(module.function(function).body) {

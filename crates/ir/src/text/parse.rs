@@ -109,7 +109,7 @@ impl<'t> Parser<'t> {
     }
 
     fn string(&mut self) -> Parsed<String> {
-        self.take("a string", |_, token| unescape(token.strip_prefix('"')?.strip_suffix('"')?))
+        self.take("a string", |_, token| unescape(token.strip_circumfix('"', '"')?))
     }
 
     fn function_number(&mut self) -> Parsed<u32> {
@@ -230,7 +230,7 @@ impl<'t> Parser<'t> {
         self.tags(|kind, operands| Decoration { kind, operands })
     }
 
-    fn tags<K: FromStr, T>(&mut self, make: impl Fn(K, SmallVec<[Value; 4]>) -> T) -> Parsed<Vec<T>> {
+    fn tags<K: FromStr, T>(&mut self, make: impl Fn(K, SmallVec<Value, 4>) -> T) -> Parsed<Vec<T>> {
         let mut tags = Vec::new();
         while self.eat("!") {
             let kind = self.word()?;

@@ -29,6 +29,7 @@ fn constants_fold() {
         ("Bitcast u32 f32(1.0)", "u32(1065353216)"),
         ("glsl.FindSMsb i32 i32(-1)", "i32(-1)"),
         ("glsl.RoundEven f32 f32(2.5)", "f32(2.0)"),
+        ("glsl.Sqrt f32 f32(-1.0)", "f32(0x7fc00000)"),
         ("Dot f32 f32x2(f32(1.0) f32(2.0)) f32x2(f32(3.0) f32(4.0))", "f32(11.0)"),
     ] {
         assert_eq!(simplified(instruction, &options()), expected, "{instruction}");
@@ -41,7 +42,7 @@ fn what_is_undefined_is_left_to_the_driver() {
         "SDiv i32 i32(1) i32(0)",
         "ShiftLeftLogical u32 u32(1) u32(32)",
         "ConvertFToU u32 f32(-1.0)",
-        "glsl.Sqrt f32 f32(-1.0)",
+        "glsl.InverseSqrt f32 f32(-1.0)",
         "glsl.Pow f32 f32(-2.0) f32(2.0)",
     ] {
         assert_eq!(simplified(instruction, &options()), instruction);

@@ -31,7 +31,7 @@ pub(super) struct Frame {
     pub region: Region,
     /// Shadows up to this number were made before the frame.
     pub older_shadows: u32,
-    pub edges: SmallVec<[Edge; 2]>,
+    pub edges: SmallVec<Edge, 2>,
 }
 
 pub(super) enum Kind {
@@ -123,12 +123,12 @@ impl Cloner<'_> {
         if op == Op::If {
             return self.out.as_constant(operands[0]).map(|condition| usize::from(condition == 0));
         }
-        let (default, cases) = (operands[1], operands[2..].chunks_exact(2));
+        let (default, cases) = (operands[1], operands[2..].as_chunks::<2>().0);
         let arm = match self.out.as_constant(operands[0]) {
             Some(selector) => {
-                cases.clone().find(|case| self.out.bits(case[0]) == selector).map_or(default, |case| case[1])
+                cases.iter().find(|case| self.out.bits(case[0]) == selector).map_or(default, |case| case[1])
             }
-            None if cases.len() == 0 => default,
+            None if cases.is_empty() => default,
             None => return None,
         };
         Some(arm.payload() as usize)
@@ -368,6 +368,6 @@ impl Cloner<'_> {
         table.jumps.first()?;
         let (operands, values) = table.row(0).split_at(table.operand_count);
         table.slots.iter().zip(values).for_each(|(&slot, &value)| self.assign(slot, value));
-        Some(Values::from_slice(operands))
+        Some(Values::from(operands))
     }
 }

@@ -67,7 +67,7 @@ impl Cloner<'_> {
     /// Clones an [`Op::Describe`].
     #[cold]
     pub(super) fn describe(&mut self, operands: &[Value]) {
-        let (subject, mut part) = (self.lookup(operands[1]), Values::from_slice(operands));
+        let (subject, mut part) = (self.lookup(operands[1]), Values::from(operands));
         part.remove(1);
         if self.points_to_slots(subject) {
             self.watch(subject, &mut part)

@@ -31,7 +31,7 @@ pub(super) struct Unrolling {
 pub(super) struct RealLoop {
     pub construct: Value,
     /// The slots that are carried by params, after the source loop's own params.
-    slots: SmallVec<[Slot; 8]>,
+    slots: SmallVec<Slot, 8>,
     /// The params' values in the next iteration, once a `Repeat` has been reached.
     next: Option<Values>,
 }
@@ -176,7 +176,7 @@ impl Cloner<'_> {
 
     fn begin_real_loop(&mut self, source_loop: Value, values: &[Value]) {
         let mut slots = self.written_slots(source_loop);
-        slots.retain(|&mut slot| {
+        slots.retain(|&slot| {
             let is_mirrored = self.slots.get(slot).home.is_some();
             if is_mirrored {
                 self.slots.set(slot, UNKNOWN);
@@ -245,12 +245,12 @@ impl Cloner<'_> {
     }
 
     /// The slots from outside a source loop that it, or anything it calls, may write.
-    fn written_slots(&mut self, source_loop: Value) -> SmallVec<[Slot; 8]> {
+    fn written_slots(&mut self, source_loop: Value) -> SmallVec<Slot, 8> {
         let source = self.source;
         let mut slots = SmallVec::new();
         let mut visited = ArenaMap::<Func, ()>::default();
         // Each region comes with whether it is the loop's own, rather than a callee's, where only globals matter.
-        let mut regions: SmallVec<[(Region, bool); 16]> =
+        let mut regions: SmallVec<(Region, bool), 16> =
             source.children(source_loop).map(|region| (region, true)).collect();
         while let Some((region, is_own)) = regions.pop() {
             for inst in source.insts(region) {
@@ -287,7 +287,7 @@ impl Cloner<'_> {
         slots
     }
 
-    fn collect_slots(&mut self, pointer: Value, slots: &mut SmallVec<[Slot; 8]>) {
+    fn collect_slots(&mut self, pointer: Value, slots: &mut SmallVec<Slot, 8>) {
         match self.shadows.shape(pointer) {
             Some(Shape::Slot(slot)) if self.slots.get(slot).mark == 0 => {
                 self.slots.data[slot as usize].mark = 1;
@@ -314,7 +314,7 @@ impl Cloner<'_> {
     pub(super) fn end_loop(&mut self, real: &RealLoop) {
         let (construct, body) = (real.construct, self.out.region(real.construct, 0));
         let params: Values = self.out.params(body).collect();
-        let (mut initial, mut next) = (Values::new(), Values::from_slice(&[construct]));
+        let (mut initial, mut next) = (Values::new(), Values::from(&[construct]));
         for (position, &param) in params.iter().enumerate() {
             let first = self.out.operands(construct)[position];
             match real.next.as_ref().map(|next| self.current(next[position])) {
@@ -339,7 +339,7 @@ impl Cloner<'_> {
     /// Ends a body that the source's continuing code was copied into, so that the new continuing only passes values on.
     fn repeat_from_body(&mut self, construct: Value, mut next: Values) {
         let (body, continuing) = (self.out.region, self.out.add_region(construct));
-        let mut passed = Values::from_slice(&[construct]);
+        let mut passed = Values::from(&[construct]);
         self.out.enter(continuing);
         self.out.set_sight(body, Sight::Params);
         for value in &mut next[1..] {

@@ -107,13 +107,13 @@ impl Cloner<'_> {
         }
         let whole = if base.is_shadow() { self.shadows.ty(base) } else { self.out.pointee(base) };
         let ty = indices.iter().fold(whole, |ty, &index| self.out.part_type(ty, self.index_value(index).unwrap_or(0)));
-        let mut indices = Values::from_slice(indices);
+        let mut indices = Values::from(indices);
         indices.iter_mut().for_each(|index| *index = self.canonical_index(*index));
         if let Some(shape) = shape {
             return self.shadows.extend(shape, ty, Some(base), &indices);
         }
-        let mut parts = Values::from_slice(self.out.defined_by(base, S::AccessChain).unwrap_or(&[base]));
-        parts.extend_from_slice(&indices);
+        let mut parts = Values::from(self.out.defined_by(base, S::AccessChain).unwrap_or(&[base]));
+        parts.extend(&indices);
         let is_logical = self.out.holds_resource(self.out.ty(base));
         if is_logical { self.shadows.add(Shape::Chain, ty, &parts) } else { self.real_chain(ty, &parts) }
     }
@@ -126,7 +126,7 @@ impl Cloner<'_> {
                 _ => self.load_slot(slot, pointer),
             },
             Some(Shape::Group) => {
-                let mut members = Values::from_slice(self.shadows.parts(pointer));
+                let mut members = Values::from(self.shadows.parts(pointer));
                 members.iter_mut().for_each(|member| *member = self.load(*member, &[]));
                 self.shadows.add(Shape::Aggregate, self.shadows.ty(pointer), &members)
             }
@@ -136,8 +136,8 @@ impl Cloner<'_> {
 
     fn load_memory(&mut self, pointer: Value, memory_operands: &[Value]) -> Value {
         let (ty, chain) = match pointer.is_shadow() {
-            true => (self.shadows.ty(pointer), Values::from_slice(self.shadows.parts(pointer))),
-            false => (self.out.pointee(pointer), Values::from_slice(&[pointer])),
+            true => (self.shadows.ty(pointer), Values::from(self.shadows.parts(pointer))),
+            false => (self.out.pointee(pointer), Values::from(&[pointer])),
         };
         let root = chain[0];
         if self.out.holds_resource(ty) && self.out.is_read_only(root) {
@@ -150,8 +150,8 @@ impl Cloner<'_> {
         {
             return value;
         }
-        let mut operands = Values::from_slice(&[self.materialize(pointer)]);
-        operands.extend_from_slice(memory_operands);
+        let mut operands = Values::from(&[self.materialize(pointer)]);
+        operands.extend(memory_operands);
         self.out.load(&operands)
     }
 
@@ -178,7 +178,7 @@ impl Cloner<'_> {
 
     fn load_slot(&mut self, slot: Slot, pointer: Value) -> Value {
         let data = self.slots.get(slot);
-        let path = Values::from_slice(self.shadows.parts(pointer));
+        let path = Values::from(self.shadows.parts(pointer));
         let (value, rest) = if data.value == UNKNOWN { (UNKNOWN, &path[..]) } else { self.follow(data.value, &path) };
         if value != UNKNOWN && rest.is_empty() {
             return value;
@@ -213,7 +213,7 @@ impl Cloner<'_> {
                 }
                 let operands =
                     self.out.defined_by(value, S::CompositeExtract).or(self.out.defined_by(value, S::CopyLogical));
-                let operands = Values::from_slice(operands?);
+                let operands = Values::from(operands?);
                 let whole = self.read_only_copy(operands[0])?;
                 let indices: Values = operands[1..].iter().map(|index| self.out.const_u32(index.payload())).collect();
                 Some(self.access_chain(whole, &indices))
@@ -259,8 +259,8 @@ impl Cloner<'_> {
                 }
             }
             _ => {
-                let mut operands = Values::from_slice(&[self.materialize(pointer), self.materialize(value)]);
-                operands.extend_from_slice(memory_operands);
+                let mut operands = Values::from(&[self.materialize(pointer), self.materialize(value)]);
+                operands.extend(memory_operands);
                 self.out.store(&operands);
             }
         }
@@ -268,7 +268,7 @@ impl Cloner<'_> {
 
     fn store_slot(&mut self, slot: Slot, pointer: Value, value: Value) {
         let data = self.slots.get(slot);
-        let path = Values::from_slice(self.shadows.parts(pointer));
+        let path = Values::from(self.shadows.parts(pointer));
         if let Some(home) = data.home {
             let real = self.access_chain(home, &path);
             self.store(real, value, &[]);

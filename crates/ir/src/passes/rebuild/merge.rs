@@ -23,10 +23,10 @@ const MAX_PHI_SEARCH: usize = 64;
 
 /// What the jumps to a frame carry: a row for each, holding its operands and then the slots that any of them changed.
 pub(super) struct Table {
-    pub jumps: SmallVec<[Value; 4]>,
+    pub jumps: SmallVec<Value, 4>,
     pub operand_count: usize,
-    pub slots: SmallVec<[Slot; 8]>,
-    cells: SmallVec<[Value; 16]>,
+    pub slots: SmallVec<Slot, 8>,
+    cells: SmallVec<Value, 16>,
     older_shadows: u32,
 }
 
@@ -57,14 +57,14 @@ struct Joining<'t> {
     older_shadows: u32,
     phis: Values,
     /// For each phi, its input from each jump.
-    inputs: SmallVec<[Value; 16]>,
+    inputs: SmallVec<Value, 16>,
 }
 
 impl Cloner<'_> {
     /// The table of a frame whose changes to slots have been undone.
     pub(super) fn tabulate(&mut self, frame: &Frame) -> Result<Table, Error> {
         let operand_count = frame.edges.first().map_or(0, |edge| edge.operand_count);
-        let mut slots = SmallVec::<[Slot; 8]>::new();
+        let mut slots = SmallVec::<Slot, 8>::new();
         for &(slot, _) in frame.edges.iter().flat_map(|edge| &self.records[edge.records.clone()][operand_count..]) {
             let mark = &mut self.slots.data[slot as usize].mark;
             if *mark == 0 {
@@ -100,7 +100,7 @@ impl Cloner<'_> {
         }
         if let Join::Results(target) | Join::Params(target, _) = join {
             for (row, &jump) in jumps.iter().enumerate() {
-                let mut operands = Values::from_slice(&[target]);
+                let mut operands = Values::from(&[target]);
                 operands.extend(joining.inputs.iter().copied().skip(row).step_by(jumps.len()));
                 self.out.set_op(jump, if let Join::Results(_) = join { Op::Exit } else { Op::Continue });
                 self.out.set_operands(jump, &operands);
@@ -119,7 +119,7 @@ impl Cloner<'_> {
         let join = Join::Select { condition, first_is_then: true };
         let mut joining =
             Joining { join, jumps: &[], older_shadows: u32::MAX, phis: Values::new(), inputs: SmallVec::new() };
-        self.join_values(&mut joining, Values::from_slice(&[a, b]))
+        self.join_values(&mut joining, Values::from(&[a, b]))
     }
 
     /// Looks through loop params that turned out never to change; see [`Cloner::retire_param`].
@@ -206,7 +206,7 @@ impl Cloner<'_> {
     }
 
     fn join_parts(&mut self, joining: &mut Joining, model: Value, values: &[Value]) -> Value {
-        let mut parts = Values::from_slice(self.shadows.parts(model));
+        let mut parts = Values::from(self.shadows.parts(model));
         for (position, part) in parts.iter_mut().enumerate() {
             let ty = self.type_of(*part);
             let column = self.at_jumps(joining, values, |this, value| match value.is_shadow() {
@@ -246,7 +246,7 @@ impl Cloner<'_> {
             Join::Select { .. } => unreachable!("returned above"),
         }
         joining.phis.push(phi);
-        joining.inputs.extend_from_slice(values);
+        joining.inputs.extend(values);
         phi
     }
 }

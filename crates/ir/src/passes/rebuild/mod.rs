@@ -175,7 +175,7 @@ impl<'a> Cloner<'a> {
             return operands.iter().map(|&operand| self.lookup(operand)).collect();
         }
         buffer.iter_mut().zip(operands).for_each(|(value, &operand)| *value = self.lookup(operand));
-        Values::from_buf_and_len(buffer, operands.len())
+        Values::inline_with_length(buffer, operands.len())
     }
 
     fn error(&self, message: impl Into<String>) -> Error {

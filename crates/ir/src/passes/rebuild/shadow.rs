@@ -161,8 +161,8 @@ impl Cloner<'_> {
                 self.shadows.add(Shape::Aggregate, ty, &parts)
             }
             _ => {
-                let mut operands = Values::from_slice(&[self.materialize(part), self.materialize(whole)]);
-                operands.extend_from_slice(path);
+                let mut operands = Values::from(&[self.materialize(part), self.materialize(whole)]);
+                operands.extend(path);
                 return self.out.emit(S::CompositeInsert, ty, &operands);
             }
         };
@@ -186,7 +186,7 @@ impl Cloner<'_> {
 
     fn materialize_shadow(&mut self, shape: Shape, shadow: Value) -> Value {
         let ty = self.shadows.ty(shadow);
-        let mut parts = Values::from_slice(self.shadows.parts(shadow));
+        let mut parts = Values::from(self.shadows.parts(shadow));
         match shape {
             Shape::Aggregate | Shape::SampledImage => {
                 parts.iter_mut().for_each(|part| *part = self.materialize(*part));

@@ -27,7 +27,7 @@ impl Origin {
     }
 }
 
-type Origins = SmallVec<[Origin; 4]>;
+type Origins = SmallVec<Origin, 4>;
 
 impl Writer<'_> {
     pub(super) fn simplify_composite(&mut self, op: Op, ty: Type, operands: &[Value]) -> Option<Value> {
@@ -103,11 +103,11 @@ impl Writer<'_> {
             }
             Op::Spv(S::ConstantComposite | S::CompositeConstruct) => {
                 operands.push(self.operands(composite)[index.payload() as usize]);
-                operands.extend_from_slice(rest);
+                operands.extend(rest);
             }
             Op::Spv(S::CopyLogical) => {
                 operands.push(self.operands(composite)[0]);
-                operands.extend_from_slice(path);
+                operands.extend(path);
                 let part = self.emit(S::CompositeExtract, self.extracted_type(&operands), &operands);
                 return Some(self.relayout(ty, part));
             }
@@ -119,7 +119,7 @@ impl Writer<'_> {
                     None => (base, path),
                 };
                 operands.push(from);
-                operands.extend_from_slice(path);
+                operands.extend(path);
             }
             _ => return self.extend_extract(ty, composite, path),
         }
@@ -141,7 +141,7 @@ impl Writer<'_> {
             Op::Spv(S::Undef) => Some(self.undef(ty)),
             Op::Spv(S::ConstantNull) => Some(self.zero(ty)),
             Op::Spv(S::ConstantComposite | S::CompositeConstruct) => {
-                let mut parts = Values::from_slice(self.operands(value));
+                let mut parts = Values::from(self.operands(value));
                 (0..).zip(&mut parts).for_each(|(index, part)| *part = self.relayout(self.part_type(ty, index), *part));
                 Some(self.emit(S::CompositeConstruct, ty, &parts))
             }
@@ -151,8 +151,8 @@ impl Writer<'_> {
 
     /// An extract of an extract is one with a longer path.
     fn extend_extract(&mut self, ty: Type, composite: Value, path: &[Value]) -> Option<Value> {
-        let mut operands = Values::from_slice(self.defined_by(composite, S::CompositeExtract)?);
-        operands.extend_from_slice(path);
+        let mut operands = Values::from(self.defined_by(composite, S::CompositeExtract)?);
+        operands.extend(path);
         Some(self.emit(S::CompositeExtract, ty, &operands))
     }
 
@@ -178,8 +178,8 @@ impl Writer<'_> {
             [whole @ .., last] if last.payload() as usize == position => Some(whole),
             _ => None,
         };
-        let source = Values::from_slice((0..parts.len().min(2)).find_map(whole)?);
-        let changed: SmallVec<[usize; 2]> = (0..parts.len()).filter(|&i| whole(i) != Some(&source)).take(2).collect();
+        let source = Values::from((0..parts.len().min(2)).find_map(whole)?);
+        let changed: SmallVec<usize, 2> = (0..parts.len()).filter(|&i| whole(i) != Some(&source)).take(2).collect();
         if self.extracted_type(&source) != ty || changed.len() > 1 {
             return None;
         }
@@ -293,9 +293,9 @@ impl Writer<'_> {
     fn as_insert(&self, ty: Type, origins: &[Origin]) -> Option<Values> {
         (0..origins.len()).find_map(|lane| {
             let part = origins[lane].scalar?;
-            let mut others = Origins::from_slice(origins);
+            let mut others = Origins::from(origins);
             others[lane] = Origin::default();
-            Some(Values::from_slice(&[part, self.unmoved(ty, &others)?, Value::literal(lane as u32)]))
+            Some(Values::from(&[part, self.unmoved(ty, &others)?, Value::literal(lane as u32)]))
         })
     }
 
@@ -304,7 +304,7 @@ impl Writer<'_> {
         let (first, _) = origins.iter().find_map(|origin| origin.vector)?;
         let offset = self.lanes(self.ty(first)).1;
         let (mut second, mut constants) = (None, Values::new());
-        let mut operands = Values::from_slice(&[first, first]);
+        let mut operands = Values::from(&[first, first]);
         for origin in origins {
             operands.push(Value::literal(match (origin.vector, origin.scalar) {
                 (Some((vector, lane)), _) if vector == first => lane,

@@ -23,7 +23,7 @@ impl Scalar {
     }
 }
 
-type Lanes = SmallVec<[Scalar; 4]>;
+type Lanes = SmallVec<Scalar, 4>;
 
 fn lanes(module: &Module, constant: Value) -> Option<Lanes> {
     let (element, count) = module.lanes(module.ty(constant));
@@ -39,10 +39,10 @@ pub(in crate::passes) fn fold(module: &mut Module, op: Op, ty: Type, operands: &
     if operands.is_empty() || operands.len() > 3 {
         return None;
     }
-    let inputs: SmallVec<[Lanes; 3]> = operands.iter().map(|&operand| lanes(module, operand)).collect::<Option<_>>()?;
+    let inputs: SmallVec<Lanes, 3> = operands.iter().map(|&operand| lanes(module, operand)).collect::<Option<_>>()?;
     let (element, count) = module.lanes(ty);
     let width = module.bit_width(element);
-    let results: SmallVec<[u64; 4]> = if op.is_lanewise() || op == Op::Spv(S::Bitcast) && inputs[0][0].width == width {
+    let results: SmallVec<u64, 4> = if op.is_lanewise() || op == Op::Spv(S::Bitcast) && inputs[0][0].width == width {
         let at =
             |input: usize, lane: usize| inputs.get(input).map_or(Scalar::default(), |lanes| lanes[lane % lanes.len()]);
         (0..count as usize)
@@ -51,11 +51,11 @@ pub(in crate::passes) fn fold(module: &mut Module, op: Op, ty: Type, operands: &
     } else {
         across_lanes(op, width, &inputs)?
     };
-    let parts: SmallVec<[Value; 4]> = results.into_iter().map(|bits| module.constant(element, bits)).collect();
+    let parts: SmallVec<Value, 4> = results.into_iter().map(|bits| module.constant(element, bits)).collect();
     Some(if count == 1 { parts[0] } else { module.const_composite(ty, &parts) })
 }
 
-fn across_lanes(op: Op, width: u32, inputs: &[Lanes]) -> Option<SmallVec<[u64; 4]>> {
+fn across_lanes(op: Op, width: u32, inputs: &[Lanes]) -> Option<SmallVec<u64, 4>> {
     let dot = |a: &Lanes, b: &Lanes| a.iter().zip(b).map(|(a, b)| a.float() * b.float()).sum::<f64>();
     let a = &inputs[0];
     let bits = match op {
@@ -129,7 +129,7 @@ fn integer(op: Op, width: u32, a: Scalar, b: Scalar, c: Scalar) -> Option<u64> {
         Op::Glsl(G::SMin) => a.signed().min(b.signed()).cast_unsigned(),
         Op::Glsl(G::SMax) => a.signed().max(b.signed()).cast_unsigned(),
         Op::Glsl(G::SClamp) => a.signed().max(b.signed()).min(c.signed()).cast_unsigned(),
-        Op::Glsl(G::FindILsb) => top_bit(x & x.wrapping_neg()),
+        Op::Glsl(G::FindILsb) => top_bit(x.isolate_lowest_one()),
         Op::Glsl(G::FindUMsb) => top_bit(x),
         Op::Glsl(G::FindSMsb) => top_bit(a.signed().max(!a.signed()).cast_unsigned()),
         _ => return None,

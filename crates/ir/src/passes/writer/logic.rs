@@ -25,7 +25,7 @@ impl Writer<'_> {
     pub(super) fn negated_comparison(&mut self, ty: Type, comparison: Value) -> Option<Value> {
         let Op::Spv(op) = self.op(comparison) else { return None };
         let (_, opposite) = OPPOSITES.iter().flat_map(|&(a, b)| [(a, b), (b, a)]).find(|&(from, _)| from == op)?;
-        let operands = Values::from_slice(self.operands(comparison));
+        let operands = Values::from(self.operands(comparison));
         Some(self.emit(opposite, ty, &operands))
     }
 

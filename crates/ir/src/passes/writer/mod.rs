@@ -22,7 +22,7 @@ use super::{Level, Options};
 use crate::{Effect, Flags, Location, Module, Op, Region, Type, Value};
 
 pub(super) const INLINE_VALUES: usize = 8;
-pub(super) type Values = SmallVec<[Value; INLINE_VALUES]>;
+pub(super) type Values = SmallVec<Value, INLINE_VALUES>;
 
 /// How deep one rewrite may call for others; it keeps the work on each instruction constant.
 const MAX_REWRITE_DEPTH: u32 = 6;
@@ -196,7 +196,7 @@ impl<'a> Writer<'a> {
                 self.number(op, ty, operands, from)
             }
             Effect::Write if op == Op::Spv(S::ImageWrite) => {
-                let mut operands = Values::from_slice(operands);
+                let mut operands = Values::from(operands);
                 operands[1] = self.without_sign_cast(operands[1]);
                 self.clobber_memory();
                 self.push(op, ty, &operands)
@@ -232,7 +232,7 @@ impl<'a> Writer<'a> {
     }
 
     fn read_texels(&mut self, op: Op, ty: Type, operands: &[Value]) -> Value {
-        let mut operands = Values::from_slice(operands);
+        let mut operands = Values::from(operands);
         operands[1] = self.without_sign_cast(operands[1]);
         if let Some((position, offset)) = image_offset(op, &operands) {
             let kind = if offset.is_inst() { ImageOperands::OFFSET } else { ImageOperands::CONST_OFFSET };
