@@ -22,9 +22,10 @@ template <class T> int local(T factor) {
     return apply(scale) + second(Order::First);
 }
 
-template <class T> struct Sized { enum class Order { First = sizeof(T), Second }; using Element = T; };
+template <class T> struct Sized { enum class Order { First = sizeof(T), Second }; using Element = T; static const int inherited = 10; };
 template <class T> struct Derived : Sized<T> {
     using typename Sized<T>::Element;
+    static const int own = Derived::inherited;
     Element rounded() { return (Element)2.5; }
 };
 
@@ -39,13 +40,15 @@ struct Surface {
 struct Same { int map(int x) { return x; } static Same make() { Same same; return same; } };
 struct Twice { int map(int x) { return 2 * x; } };
 template <class Map> int mapped(int x, Map map = Same::make()) { return map.map(x); }
+template <class T> T made() { return T::make(); }
+template <class Map> int remapped(int x, Map map = made<Map>()) { return map.map(x); }
 
 // A static member that is named through an object is a place, so it is neither `int` nor `const int`.
 template <class T> struct Kind<const T> { static const int value = 3; };
 struct Limits { static const int most = 1; static int used; };
 int Limits::used = 0;
 
-// expect 0: i32 21 8 1114 1109 5 2 7 63 311
+// expect 0: i32 21 8 1114 1109 5 12 7 663 311
 RWStructuredBuffer<int> result : register(u0);
 
 [numthreads(1, 1, 1)]
@@ -59,10 +62,10 @@ void main() {
     result[2] = local(4);
     result[3] = local(2.5f);
     result[4] = second(Sized<float>::Order::First);
-    result[5] = derived.rounded();
+    result[5] = derived.rounded() + derived.own;
     result[6] = surface.eta() + fresnel::air;
     Twice twice;
-    result[7] = mapped(30, twice) + mapped<Same>(3);
+    result[7] = mapped(30, twice) + mapped<Same>(3) + remapped(100, twice) + remapped<Same>(400);
     Limits limits;
     result[8] = kindOf<__decltype(Limits::most)>() * 100 + kindOf<__decltype(limits.most)>() * 10 + kindOf<__decltype(limits.used)>();
 }

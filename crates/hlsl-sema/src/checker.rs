@@ -99,6 +99,8 @@ pub(crate) struct Frame {
     pub(crate) is_unreachable: bool,
     /// Whether the code being checked is the operand of `sizeof` or `__decltype`.
     pub(crate) is_unevaluated: bool,
+    /// Whether it is a default argument, whose calls ask for no instance until it is used.
+    pub(crate) is_default_argument: bool,
     /// The `else if` arms of each chain that is too long to stay nested.
     pub(crate) long_chains: Vec<Vec<StmtId>>,
 }
@@ -117,6 +119,7 @@ impl Frame {
             can_continue: false,
             is_unreachable: false,
             is_unevaluated: false,
+            is_default_argument: false,
             long_chains: Vec::new(),
         }
     }
@@ -288,7 +291,7 @@ impl<'a> Checker<'a> {
     pub(crate) fn record_call(&mut self, function: &Arc<Function>, offset: u32) {
         if !self.frame.is_unevaluated && self.frame.called.insert(function.id) {
             self.frame.callees.push((function.clone(), offset));
-            if function.scope.is_generic() {
+            if function.scope.is_generic() && !self.frame.is_default_argument {
                 self.apply(Effect::Call(function.clone(), self.loc(offset)));
             }
         }

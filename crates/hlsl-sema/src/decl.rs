@@ -405,8 +405,15 @@ pub struct Param {
     pub var: Variable,
     /// The default argument, converted to the parameter's type.
     pub default: Option<Arc<Fragment>>,
-    /// What is wrong with the default in this instance of a template. As in C++, only a call that needs it fails.
-    pub(crate) default_faults: Vec<Diagnostic>,
+    pub(crate) deferred: Option<Arc<Deferred>>,
+}
+
+/// What a default argument brings to each call that needs it, and as in C++ to no other.
+#[derive(Debug)]
+pub(crate) struct Deferred {
+    /// What is wrong with it in this instance of a template.
+    pub(crate) faults: Vec<Diagnostic>,
+    pub(crate) callees: Vec<(Arc<Function>, u32)>,
 }
 
 impl Param {

@@ -380,6 +380,8 @@ impl Checker<'_> {
         let Some(def) = ty.as_struct().filter(|def| !def.is_complete) else { return ty };
         match def.instance.as_ref().map(|instance| self.instantiate(&instance.template, instance.args.to_vec(), offset))
         {
+            // A struct that is being declared knows its bases before its instance does.
+            Some(Some(Entity::Type(Type::Struct(made), _))) if !made.is_complete && !def.fields.is_empty() => ty,
             Some(Some(Entity::Type(full, _))) => full,
             Some(_) => Type::Error,
             None => self.complete(&ty),

@@ -9,9 +9,9 @@ use crate::{
     Dialect,
     attribute::AttributeKind,
     checker::Checker,
-    decl::{DeclId, Function, Modifiers, Param, ParamMode, Variable},
+    decl::{DeclId, Deferred, Function, Modifiers, Param, ParamMode, Variable},
     flow,
-    hir::{Definition, Expr, ExprKind, Stmt, StmtId, StmtKind},
+    hir::{Definition, Expr, ExprKind, Fragment, Stmt, StmtId, StmtKind},
     leniency::Leniency,
     scope::{BodySource, Callable, Entity},
     types::{TemplateArg, Type},
@@ -83,7 +83,7 @@ impl Checker<'_> {
         }
         for (param, earlier) in function.params.iter_mut().zip(&earlier.params) {
             if param.default.is_none() {
-                (param.default, param.default_faults) = (earlier.default.clone(), earlier.default_faults.clone());
+                (param.default, param.deferred) = (earlier.default.clone(), earlier.deferred.clone());
             }
         }
     }
@@ -179,10 +179,7 @@ impl Checker<'_> {
         var.attributes = self.attributes(node.attributes(), Target::Param);
         self.layout(&mut var.attributes, node.layout_items());
         self.annotate(&mut var, node.annotations());
-        let (faults, misspellings) = (self.out.diagnostics.len(), self.out.misspellings.len());
-        let default = node.default().map(|expr| Arc::new(self.fragment(|checker| checker.initializer(expr, &var.ty))));
-        let depends_on_instance = self.frame.scope.is_generic() && self.out.misspellings.len() == misspellings;
-        let default_faults = if depends_on_instance { self.out.diagnostics.split_off(faults) } else { Vec::new() };
+        let (default, deferred) = node.default().map(|expr| self.declare_default(expr, &var.ty)).unzip();
         self.check_rules(&var, Role::Param);
         let reads_variable =
             |expr: &Expr| matches!(&expr.kind, ExprKind::Global(global) if global.constant().is_none());
@@ -191,7 +188,21 @@ impl Checker<'_> {
         {
             self.error(offset, "a default argument must be a constant");
         }
-        Param { var, default, default_faults }
+        Param { var, default, deferred }
+    }
+
+    fn declare_default(&mut self, expr: ast::Expr<'_>, ty: &Type) -> (Arc<Fragment>, Arc<Deferred>) {
+        let (earlier_faults, misspellings) = (self.out.diagnostics.len(), self.out.misspellings.len());
+        let mut callees = Vec::new();
+        let default = self.fragment(|checker| {
+            checker.frame.is_default_argument = true;
+            let value = checker.initializer(expr, ty);
+            callees = std::mem::take(&mut checker.frame.callees);
+            value
+        });
+        let depends_on_instance = self.frame.scope.is_generic() && self.out.misspellings.len() == misspellings;
+        let faults = if depends_on_instance { self.out.diagnostics.split_off(earlier_faults) } else { Vec::new() };
+        (Arc::new(default), Arc::new(Deferred { faults, callees }))
     }
 
     /// Checks the methods of a local struct, whose bodies are part of the chunk being checked.

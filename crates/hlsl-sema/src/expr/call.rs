@@ -12,7 +12,7 @@ use crate::{
     checker::Checker,
     const_eval,
     convert::Style,
-    decl::{Function, Param, ParamMode},
+    decl::{Deferred, Function, Param, ParamMode},
     hir::{Argument, BinaryOp, ExprId, ExprKind, IntrinsicCall, Value},
     intrinsics::{self, Intrinsic, Namespace, Overloads},
     leniency::Leniency,
@@ -168,11 +168,12 @@ impl Checker<'_> {
     }
 
     fn default_argument(&mut self, param: &Param, offset: u32) -> Option<ExprId> {
-        let call = self.loc(offset);
-        for fault in &param.default_faults {
+        let (call, Deferred { faults, callees }) = (self.loc(offset), param.deferred.as_deref()?);
+        for fault in faults {
             self.out.diagnostics.push_mut(fault.clone()).note(call, "in the default argument that is needed here");
         }
-        let default = param.default.clone().filter(|_| !param.default_faults.iter().any(Diagnostic::is_error))?;
+        let default = param.default.clone().filter(|_| !faults.iter().any(Diagnostic::is_error))?;
+        callees.iter().for_each(|(callee, _)| self.record_call(callee, offset));
         Some(self.add(ExprKind::Fragment(default), param.var.ty.clone(), offset))
     }
 
