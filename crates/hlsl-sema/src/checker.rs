@@ -42,6 +42,9 @@ pub(crate) struct Checked {
     /// The primary templates among them.
     pub(crate) templates: Vec<Arc<Template>>,
     pub(crate) struct_instances: Vec<Arc<StructDef>>,
+    /// Every instance of a struct, an alias or a variable that it made or replayed.
+    pub(crate) made: Vec<DeclId>,
+    pub(crate) has_faulty_instance: bool,
     pub(crate) diagnostics: Vec<Diagnostic>,
     pub(crate) misspellings: Vec<Misspelling>,
     /// Moved to `shared_mentions` when the check ends.

@@ -29,7 +29,7 @@ impl<T: salsa::Database> Db for T {}
 pub(crate) struct Request {
     fingerprint: u64,
     options: Options,
-    key: ChunkKey,
+    pub(crate) key: ChunkKey,
     chunk: Chunk,
     env: Arc<Env>,
     subject: Subject,

@@ -63,6 +63,6 @@ pub use crate::{
     parallel::check_in_parallel,
     program::{GlobalItem, Program},
     resolve_type::{MAX_TYPE_DEPTH, MAX_TYPE_SCALARS},
-    templates::{MAX_INSTANCES, MAX_TEMPLATE_DEPTH, Template},
+    templates::{MAX_INSTANCES, MAX_TEMPLATE_DEPTH, MAX_TEMPLATE_STEPS, Template},
     unit::check,
 };

@@ -3,11 +3,14 @@
 //! The helpers only fill the database. The unit then takes each result from there in order, so threads change nothing
 //! but the time.
 
-use std::thread;
+use std::{
+    sync::atomic::{AtomicUsize, Ordering::Relaxed},
+    thread,
+};
 
 use hlsl_syntax::{Item, Unit};
 
-use crate::{Db, Options, Program, db::Request, unit::Linker};
+use crate::{Db, MAX_TEMPLATE_STEPS, Options, Program, db::Request, unit::Linker};
 
 /// Below this many tokens in bodies, starting a thread costs more than it saves.
 const TOKENS_PER_HELPER: usize = 3_000;
@@ -23,7 +26,11 @@ pub fn check_in_parallel<D: Db + Clone>(db: &D, unit: &Unit, options: &Options) 
     }
     let mut linker = Linker::new(db, options);
     let (sender, receiver) = crossbeam_channel::unbounded::<Request>();
-    let work = |db: &D| receiver.iter().for_each(|request| _ = request.run(db));
+    let steps = AtomicUsize::new(0);
+    let work = |db: &D| {
+        let within_limit = receiver.iter().take_while(|_| steps.load(Relaxed) <= MAX_TEMPLATE_STEPS);
+        within_limit.for_each(|request| _ = steps.fetch_add(request.run(db).steps_to_make(), Relaxed));
+    };
     thread::scope(|scope| {
         for _ in 0..helpers {
             let db = db.clone();

@@ -14,7 +14,7 @@ use crate::{
     fingerprint::{fingerprint, name_key},
     scope::{BodySource, Callable, Entity, Scope, Symbol},
     suggest::Misspelling,
-    templates::{MAX_INSTANCES, MAX_TEMPLATE_DEPTH, Records, Template, too_many_instances},
+    templates::{Budget, MAX_INSTANCES, MAX_TEMPLATE_DEPTH, MAX_TEMPLATE_STEPS, Records, Template, too_many_instances},
     types::{TemplateArg, Type},
 };
 
@@ -39,6 +39,7 @@ pub(crate) struct Linker<'a> {
     templates: Vec<(&'a Arc<Template>, Arc<[u64]>)>,
     wanted: VecDeque<Wanted>,
     records: Arc<Records>,
+    budget: Budget,
     global_positions: FxHashMap<DeclId, usize>,
     misspellings: Vec<&'a Misspelling>,
 }
@@ -71,6 +72,7 @@ impl<'a> Linker<'a> {
             templates: Vec::new(),
             wanted: VecDeque::new(),
             records: Arc::default(),
+            budget: Budget::default(),
             global_positions: FxHashMap::default(),
             misspellings: Vec::new(),
         }
@@ -83,6 +85,7 @@ impl<'a> Linker<'a> {
         for (item, index) in unit.items().iter().zip(0..) {
             let scope = scopes.last().cloned().unwrap_or_default();
             match item {
+                Item::Declaration(_) if self.budget.is_exhausted() => return,
                 Item::Declaration(declaration) => {
                     let first = self.bodies.len();
                     self.declaration(declaration, scope, index);
@@ -109,6 +112,7 @@ impl<'a> Linker<'a> {
         let Declaration { key, chunk, bodies } = declaration;
         let env = Arc::new(self.table.gather(Some(chunk), &[], None));
         let checked = Request::new(self.options, *key, chunk, env.clone(), Subject::Declaration(scope)).run(self.db);
+        self.spend(checked.steps_to_make(), *key);
         // A template's identifiers lead to all of its environment.
         let mut needs = match checked.declares_template {
             true => chunk.identifiers().map(name_key).collect(),
@@ -146,16 +150,30 @@ impl<'a> Linker<'a> {
         }
     }
 
+    /// Counts what the chunk `key` has spent on templates. Past the limit, nothing more is checked.
+    fn spend(&mut self, steps: usize, key: ChunkKey) {
+        self.budget.spend(steps);
+        if self.budget.is_exhausted() {
+            let message = format!("instantiating templates passes the limit of {MAX_TEMPLATE_STEPS} steps");
+            self.program.diagnostics.push(Diagnostic::error(Loc { chunk: key, offset: 0 }, message));
+        }
+    }
+
     fn bodies(&mut self) {
         for (request, env) in std::mem::take(&mut self.bodies) {
+            if self.budget.is_exhausted() {
+                return;
+            }
+            let key = request.key;
             let checked = request.run(self.db);
+            self.spend(checked.steps_to_make(), key);
             self.absorb_body(checked, &env, 0);
         }
     }
 
     fn instances(&mut self) {
         let mut started = FxHashSet::default();
-        while let Some(wanted) = self.wanted.pop_front() {
+        while let Some(wanted) = self.wanted.pop_front().filter(|_| !self.budget.is_exhausted()) {
             if self.program.definition(wanted.function.id).is_some() || !started.insert(wanted.function.id) {
                 continue;
             }
@@ -171,12 +189,17 @@ impl<'a> Linker<'a> {
     /// Looks for faults in the parts of templates that no instance has used.
     fn unused_templates(&mut self) {
         // Every instance of a struct declares its member templates again, and one try serves them all.
-        let mut tried = FxHashSet::default();
+        let mut seen = FxHashSet::default();
         let templates = std::mem::take(&mut self.templates);
-        for (template, needs) in templates.into_iter().filter(|(template, _)| tried.insert(template.loc)) {
+        for (template, needs) in templates.into_iter().filter(|(template, _)| seen.insert(template.loc)) {
+            if self.budget.is_exhausted() {
+                return;
+            }
             let env = self.table.gather(None, &needs, None);
-            let (faults, functions) = self.checker(&env).try_template(template);
-            self.program.diagnostics.extend(faults);
+            let (tried, functions) = self.checker(&env).try_template(template);
+            let steps = self.budget.steps_with_replay(&tried);
+            self.spend(steps, template.loc.chunk);
+            self.program.diagnostics.extend(tried.diagnostics);
             for function in functions.into_iter().filter(|function| function.body.is_some()) {
                 self.instance(Wanted { function, call: template.loc, needs: needs.clone(), depth: 0 });
             }
@@ -201,7 +224,7 @@ impl<'a> Linker<'a> {
         let Some(BodySource::Cut(key)) = function.body else { return };
         let Some(body) = self.template_bodies.get_mut(&key) else { return };
         let TemplateBody { chunk, item, declared_by, .. } = *body;
-        if std::mem::replace(&mut body.is_checked, true) && function.is_trial() {
+        if std::mem::replace(&mut body.is_checked, true) && function.is_trial() || self.budget.is_exhausted() {
             return;
         }
         let env = Arc::new(self.table.gather(Some(chunk), &needs, Some(item)));
@@ -209,6 +232,8 @@ impl<'a> Linker<'a> {
         let checked =
             Request::new(self.options, key, chunk, env.clone(), subject).with_records(&self.records).run(self.db);
         let first_fault = self.program.diagnostics.len();
+        let steps = chunk.tokens().size_hint().0 + self.budget.steps_with_replay(checked);
+        self.spend(steps, key);
         self.absorb_body(checked, &env, depth + 1);
         for diagnostic in self.program.diagnostics[first_fault..].iter_mut().filter(|_| !function.is_trial()) {
             diagnostic.note(call, format!("in the instance of '{}' that is requested here", function.name()));

@@ -9,7 +9,7 @@ pub const MAX_MACRO_ARGUMENT_DEPTH: usize = 200;
 /// Tokens of one unit after preprocessing, with those of its directives.
 pub const MAX_TOKENS: usize = 1 << 23;
 /// Steps that all macros of one unit take, which bounds the time. A step is a token that a macro reads or writes.
-pub const MAX_MACRO_STEPS: usize = 1 << 26;
+pub const MAX_MACRO_STEPS: usize = 1 << 25;
 /// Steps that one use of a macro takes, with all that it calls, which bounds the memory.
 pub const MAX_STEPS_OF_ONE_MACRO: usize = 1 << 23;
 /// Declarations at file and namespace scope in one unit.

@@ -73,6 +73,10 @@ fn templates() {
     let structs = "template <int N> struct T { static const int v = T<N - 1>::v + 1; };
                    template <> struct T<0> { static const int v = 0; };";
     check(500, 1000, "512", |n| [structs.into(), format!("x = T<{n}>::v;")]);
+    let users = |n| {
+        chain(&format!("{structs} template <int N> int f() {{ return T<200>::v; }}"), "int g@() { return f<@>(); }", n)
+    };
+    check(20, 3000, "2000000 steps", |n| [users(n), "x = g1();".into()]);
 }
 
 #[test]

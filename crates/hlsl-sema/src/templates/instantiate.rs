@@ -108,6 +108,7 @@ impl Checker<'_> {
         // An alias's faults are those of whoever names it, so that they can rule out an overload.
         if chosen.kind != TemplateKind::Alias || faults.len() == first_fault {
             self.instance_diagnostics.extend(faults.drain(first_fault..));
+            self.out.has_faulty_instance |= !self.instance_diagnostics.is_empty();
             self.apply(Effect::Define(id, entity.clone()?));
         }
         entity

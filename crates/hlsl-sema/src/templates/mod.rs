@@ -1,6 +1,7 @@
 //! Templates. One keeps its syntax tree, and an instance is that tree checked again with the arguments in scope.
 
 mod arguments;
+mod budget;
 mod declare;
 mod deduce;
 mod function;
@@ -16,7 +17,11 @@ use hlsl_syntax::{
 };
 use smol_str::SmolStr;
 
-pub(crate) use self::replay::{Effect, Recorder, Records};
+pub use self::budget::MAX_TEMPLATE_STEPS;
+pub(crate) use self::{
+    budget::Budget,
+    replay::{Effect, Recorder, Records},
+};
 use crate::{
     checker::{Checker, Source},
     decl::{DeclId, StructDef},

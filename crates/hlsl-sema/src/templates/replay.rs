@@ -138,6 +138,10 @@ impl Checker<'_> {
         args: &[TemplateArg],
         make: impl FnOnce(&mut Self) -> Option<Entity>,
     ) -> Option<Entity> {
+        let make = |checker: &mut Self| {
+            checker.out.made.push(id);
+            make(checker)
+        };
         let Some(shared) = self.recorder.shared.clone() else { return make(self) };
         let contents = args.iter().filter_map(TemplateArg::as_type).map(Type::content_hash);
         let key = contents.fold(id.0, |key, content| fingerprint([key, content]));
@@ -171,6 +175,7 @@ impl Checker<'_> {
     }
 
     fn replay(&mut self, record: &Arc<Record>) {
+        self.out.made.push(record.id);
         self.recorder.finished.insert(record.id, record.clone());
         for step in &record.steps {
             match step {

@@ -7,7 +7,6 @@ use std::sync::Arc;
 
 use super::{Template, TemplateKind};
 use crate::{
-    Diagnostic,
     checker::{Checked, Checker},
     decl::Function,
     scope::{Callable, Entity},
@@ -18,7 +17,7 @@ const PLACEHOLDER: TemplateArg = TemplateArg::Type(Type::Error);
 
 impl Checker<'_> {
     /// The faults of a template's declaration, and the functions whose bodies can then be tried.
-    pub(crate) fn try_template(mut self, template: &Arc<Template>) -> (Vec<Diagnostic>, Vec<Arc<Function>>) {
+    pub(crate) fn try_template(mut self, template: &Arc<Template>) -> (Checked, Vec<Arc<Function>>) {
         let args = vec![PLACEHOLDER; template.node().map_or(0, |node| node.params().count())];
         let mut functions = Vec::new();
         if template.kind == TemplateKind::Function {
@@ -33,7 +32,7 @@ impl Checker<'_> {
         }
         self.out.diagnostics.append(&mut self.instance_diagnostics);
         self.out.keep_certain_faults();
-        (self.out.diagnostics, functions)
+        (self.out, functions)
     }
 }
 
@@ -48,10 +47,10 @@ impl Function {
 impl Checked {
     /// Forgets all but the undeclared names.
     pub(crate) fn keep_certain_faults(&mut self) {
-        let Checked { mut diagnostics, misspellings, mentions, .. } = std::mem::take(self);
+        let Checked { mut diagnostics, misspellings, mentions, made, has_faulty_instance, .. } = std::mem::take(self);
         let places: rustc_hash::FxHashSet<_> = misspellings.iter().map(|misspelling| misspelling.loc).collect();
         diagnostics.retain(|diagnostic| diagnostic.loc.is_some_and(|loc| places.contains(&loc)));
         diagnostics.iter_mut().for_each(|diagnostic| diagnostic.notes.clear());
-        *self = Checked { diagnostics, misspellings, mentions, ..Checked::default() };
+        *self = Checked { diagnostics, misspellings, mentions, made, has_faulty_instance, ..Checked::default() };
     }
 }

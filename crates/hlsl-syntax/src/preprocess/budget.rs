@@ -8,6 +8,8 @@ use crate::{
 
 /// What a call of a macro, or making a token, costs beyond the tokens that it copies.
 pub(super) const FIXED_STEPS: usize = 4;
+/// What `_Pragma`, `__has_include` and the like cost.
+pub(super) const OPERATOR_STEPS: usize = 512;
 
 #[derive(Default)]
 pub(super) struct Spent {

@@ -4,7 +4,11 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use super::{Pending, Preprocessor, Token, budget::FIXED_STEPS, macros::Builtin};
+use super::{
+    Pending, Preprocessor, Token,
+    budget::{FIXED_STEPS, OPERATOR_STEPS},
+    macros::Builtin,
+};
 use crate::{SyntaxKind, limits::MAX_MACRO_ARGUMENT_DEPTH, literal, source::Origin};
 
 /// The most tokens that a buffer may have room for, and still be kept for the next call.
@@ -212,6 +216,7 @@ impl<'a> Preprocessor<'a> {
         }
         let mut arguments = Arguments::default();
         self.read_arguments(name, 1, true, &mut arguments)?;
+        self.take_steps(OPERATOR_STEPS, name.origin);
         let operand = arguments.tokens;
         match builtin {
             Builtin::Pragma => {

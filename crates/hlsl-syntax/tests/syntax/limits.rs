@@ -67,7 +67,7 @@ fn work_in_macros_has_a_larger_budget_than_their_result() {
         format!("#define drop(x)\n#define ROW drop({})\n#define ALL {}\n", "1 ".repeat(500), "ROW ".repeat(1024));
     assert_eq!(errors(&format!("{macros}{}", "ALL ".repeat(12))), "");
     assert!(errors(&format!("{macros}#define MANY {}\nMANY", "ALL ".repeat(12))).contains("steps for one use"));
-    assert!(errors(&format!("{macros}{}", "ALL ".repeat(70))).contains(&format!("{MAX_MACRO_STEPS} in all")));
+    assert!(errors(&format!("{macros}{}", "ALL ".repeat(35))).contains(&format!("{MAX_MACRO_STEPS} in all")));
 }
 
 #[test]
