@@ -266,7 +266,7 @@ fn an_instance_keeps_its_variables_when_its_first_user_goes() {
     };
     let (session, job) = (Session::with_file_system(|_: &Path| None), Job::new("a.hlsl", &["-Tcs_6_0"]).unwrap());
     for calls in ["first<int>() + second<int>()", "second<int>()", "first<int>()"] {
-        session.set_file("a.hlsl", &source(calls));
+        session.set_file("a.hlsl", source(calls));
         let fresh = hlslc::compile(&job, &|_: &Path| Some(source(calls).into()));
         assert!(fresh.succeeded(), "{}", fresh.messages());
         assert_eq!(*session.compile(&job).unwrap(), fresh, "{calls}");
