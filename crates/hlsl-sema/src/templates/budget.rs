@@ -1,4 +1,7 @@
-//! Bounds the work that templates take in one unit. The count does not depend on what a session has cached.
+//! Bounds the work that templates take in one unit.
+//!
+//! It counts the instances that each check needs, not the replays that happen, so that a session's cache hardly
+//! matters. Only aliases that fail are missing from a replay's count.
 
 use rustc_hash::FxHashSet;
 
